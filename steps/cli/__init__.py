@@ -1,0 +1,58 @@
+"""The `pseo` command. A command's module is imported only when it runs, to keep start-up short."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from steps import __version__
+
+# name: (module in this package, summary). The module has a click command of the same name.
+COMMANDS = {
+    "init": ("init", "Make a workspace."),
+    "add": ("keywords", "Add a keyword to keywords.csv."),
+    "import": ("keywords", "Add keywords from an export, as ideas."),
+    "pick": ("keywords", "Turn ideas into work."),
+    "cluster": ("cluster", "Find keywords that should share one article."),
+    "links": ("links", "Fill the link bank, or report on the site's links."),
+    "plan": ("build", "Show what a build would run, why and at what price."),
+    "build": ("build", "Build what is stale."),
+    "status": ("status", "Show where each article stands."),
+    "costs": ("costs", "Show what was spent."),
+    "retry": ("versions", "Try a failed article again, or buy a new draft."),
+    "reset": ("versions", "Unpin an article's edited files."),
+    "history": ("versions", "List, compare and restore an article's versions."),
+    "approve": ("publish", "Record that you approve an article as it stands."),
+    "publish": ("publish", "Send articles to staging or a live site."),
+    "unpublish": ("publish", "Take articles down."),
+    "refresh": ("refresh", "Research articles again."),
+    "extract": ("extract", "Clean web pages to Markdown."),
+    "check": ("check", "Run the house rules on any Markdown file."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        members = vars(import_module(f"steps.cli.{COMMANDS[name][0]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from steps.explain import exit_on_error
+
+        with exit_on_error():
+            return super().invoke(ctx)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="pseo")
+def main() -> None:
+    """Build SEO articles from keywords, and rebuild only what is stale."""

@@ -1,0 +1,62 @@
+"""Options and output that several commands share."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from steps.errors import InputError
+from steps.files import to_json
+from steps.selection import STATUSES, Selection
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to any question.")
+
+
+def selection_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command one `selection` argument, made from slugs and filters."""
+
+    @click.argument("slugs", nargs=-1)
+    @click.option("--pillar", help="Only articles in this pillar.")
+    @click.option("--cluster", help="Only articles in this cluster.")
+    @click.option("--status", type=click.Choice(STATUSES), help="Only articles in this state.")
+    @click.option("--limit", type=click.IntRange(min=1), help="At most this many articles.")
+    @wraps(command)
+    def with_selection(**options: Any) -> Any:
+        chosen = {
+            key: options.pop(key) for key in ("slugs", "pillar", "cluster", "status", "limit")
+        }
+        return command(selection=Selection(**chosen), **options)
+
+    return with_selection
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise InputError(f"{question} There is no terminal to ask; add --yes to go ahead.")
+    click.confirm(question, abort=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(to_json(value), nl=False)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned plain text, which stays quick for 10,000 rows and is easy to grep."""
+    from rich.cells import cell_len
+
+    def printable(cell: object) -> str:
+        text = "" if cell is None else str(cell)
+        return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    padded = (
+        "  ".join(c + " " * (width - cell_len(c)) for c, width in zip(line, widths, strict=True))
+        for line in lines
+    )
+    click.echo("\n".join(line.rstrip() for line in padded))

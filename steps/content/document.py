@@ -1,0 +1,66 @@
+"""article.json: what a build makes and every publishing target reads."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+Decision = Literal["pass", "repair_needed", "unreviewed"]
+
+
+class Cover(BaseModel):
+    path: str  # Beside article.json.
+    alt: str
+    width: int
+    height: int
+    provider: str
+    digest: str
+
+
+class InternalLink(BaseModel):
+    url: str
+    anchor: str
+    placement: Literal["text", "list"]
+
+
+class CitedSource(BaseModel):
+    id: str
+    title: str
+    url: str | None  # None for a file in the workspace.
+
+
+class Question(BaseModel):
+    question: str
+    answer: str
+
+
+class Review(BaseModel):
+    decision: Decision
+    reviews: int = 0
+    repairs: int = 0
+    edited: bool = False
+    override: bool = False
+    warnings: list[str] = []
+
+
+class Document(BaseModel):
+    schema_version: Literal[1] = 1
+    slug: str
+    keyword: str
+    secondary_keywords: list[str]
+    pillar: str
+    cluster: str
+    language: str
+    title: str
+    meta_title: str
+    meta_description: str
+    content_markdown: str  # Without the H1.
+    content_html: str
+    word_count: int
+    reading_minutes: int
+    cover: Cover
+    internal_links: list[InternalLink]
+    sources: list[CitedSource]
+    faq: list[Question]
+    json_ld: list[dict[str, Any]]
+    review: Review
+    cost_micro_usd: int | None  # None when the price of a call is unknown.

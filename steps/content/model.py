@@ -1,0 +1,61 @@
+"""The values that the content functions pass to each other."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Part = Literal["body", "title", "meta_title", "meta_description"]
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    meta_title: str
+    meta_description: str
+    body: str  # Markdown without the H1, which is the title.
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    message: str  # Says what to change: both people and the repair call read it.
+    quote: str = ""  # The words meant, when it is about particular words.
+    line: int = 0  # 1-based, in the body; 0 when it is about no one line.
+    part: Part = "body"
+    serious: bool = True
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str  # "S1", "S2"... for pages; "facts" and "row" for the site's own.
+    title: str
+    location: str  # A URL, or a path in the workspace.
+    text: str  # Markdown.
+    own: bool = False  # The site's facts or row data, which may be used word for word.
+
+
+@dataclass(frozen=True)
+class Hit:
+    url: str
+    title: str = ""
+    snippet: str = ""
+
+
+@dataclass(frozen=True)
+class Research:
+    provider: str = ""
+    hits: tuple[Hit, ...] = ()
+    questions: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
+    intent: str = ""
+    volume: int | None = None
+    difficulty: int | None = None
+    parent_keyword: str = ""
+
+
+@dataclass(frozen=True)
+class BankPage:
+    url: str
+    title: str
+    anchors: tuple[str, ...] = ()
+    pillar: str = ""
+    cluster: str = ""

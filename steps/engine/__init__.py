@@ -1,0 +1,1 @@
+"""Records, staleness, edits and spending. Knows nothing of SEO."""

@@ -1,0 +1,1 @@
+"""The files people keep in a workspace, and the exports they bring to it."""

@@ -1,0 +1,32 @@
+"""One row of keywords.csv."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+State = Literal["write", "idea", "skip"]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    keyword: str
+    slug: str
+    state: State = "write"
+    secondary_keywords: tuple[str, ...] = ()
+    intent: str = ""
+    format: str = ""
+    outline: tuple[str, ...] = ()
+    pillar: str = ""
+    cluster: str = ""
+    country: str = ""
+    language: str = ""
+    sources: tuple[str, ...] = ()
+    volume: int | None = None
+    difficulty: int | None = None
+    parent_keyword: str = ""
+    notes: str = ""
+    data: Mapping[str, str] = field(default_factory=dict)  # Other columns, without blank cells.
+
+    def columns(self, *names: str) -> dict[str, object]:
+        """Stage inputs for the named columns."""
+        return {f"column {name}": getattr(self, name) for name in names}

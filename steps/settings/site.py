@@ -1,0 +1,28 @@
+"""[site], [budget] and [build]."""
+
+from pydantic import Field
+
+from steps.settings.base import Address, Table
+
+
+class Site(Table):
+    name: str = ""
+    url: Address | None = None
+    language: str = "en"
+    country: str = "us"
+    product_names: tuple[str, ...] = ()
+    call_to_action: str = ""
+    link_sources: bool = False
+
+
+class Budget(Table):
+    article_usd: float = Field(0.50, ge=0)
+    run_usd: float = Field(20.0, ge=0)
+    search_units: int = Field(20_000, ge=0)
+    rewrites: int = Field(25, ge=0)
+
+
+class Build(Table):
+    jobs: int = Field(16, ge=1, le=512)
+    retry_seconds: float = Field(1.0, ge=0)
+    stage_seconds: float = Field(1800, gt=0)
