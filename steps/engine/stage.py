@@ -16,6 +16,8 @@ class Stage:
     name: str
     reads: tuple[str, ...]
     writes: tuple[str, ...]
+    consults: tuple[str, ...] = ()  # Read too, but a change to one rebuilds nothing.
+    reads_results: bool = False  # Depends on the details and costs of every earlier stage.
     editable: tuple[str, ...] = ()  # An edit to one pins them all.
     mailbox: str | None = None  # An edit to this file is handed to the stage, once.
     held_by: tuple[str, ...] = ()  # While one of these is pinned, the stage keeps its result.

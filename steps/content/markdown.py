@@ -1,0 +1,56 @@
+"""The one Markdown parser, and a flat view of what it finds."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+
+Kind = Literal["heading", "paragraph", "item", "quote", "header_row", "row", "code"]
+
+
+class Block(NamedTuple):
+    kind: Kind
+    text: str  # What a reader sees. The cells of a row are joined by " | ".
+    line: int  # 1-based.
+    last_line: int
+    level: int = 0  # Of a heading.
+
+
+def plain_text(inline: Token) -> str:
+    return "".join(
+        " " if child.type.endswith("break") else child.content
+        for child in inline.children or ()
+        if child.type != "image"
+    )
+
+
+@lru_cache(maxsize=256)
+def blocks(markdown: str) -> tuple[Block, ...]:
+    found: list[Block] = []
+    opened: list[Token] = []
+    for token in parser.parse(markdown):
+        start, end = token.map or (0, 0)
+        if token.nesting == 1:
+            opened.append(token)
+        elif token.nesting == -1:
+            opened.pop()
+        elif token.type in ("fence", "code_block"):
+            found.append(Block("code", token.content, start + 1, end))
+        elif token.type == "inline":
+            text, parent = plain_text(token), opened[-1]
+            tags = {outer.tag for outer in opened}
+            if parent.type == "heading_open":
+                found.append(Block("heading", text, start + 1, end, int(parent.tag[1])))
+            elif "tr" not in tags:
+                kind: Kind = (
+                    "quote" if "blockquote" in tags else "item" if "li" in tags else "paragraph"
+                )
+                found.append(Block(kind, text, start + 1, end))
+            elif found and found[-1].line == start + 1:
+                found[-1] = found[-1]._replace(text=f"{found[-1].text} | {text}")
+            else:
+                found.append(Block("header_row" if "th" in tags else "row", text, start + 1, end))
+    return tuple(found)
