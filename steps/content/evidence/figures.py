@@ -1,0 +1,182 @@
+"""Find the figures in a sentence: amounts, ranges, shares, dates, hours and phone numbers."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from steps.content.evidence.numerals import LETTER, Numeral, numerals
+from steps.content.evidence.units import (
+    CURRENCIES,
+    HEDGES,
+    MONTHS,
+    PERIODS,
+    SHARES,
+    UNITS,
+    any_of,
+    names,
+)
+
+START = rf"(?<!{LETTER}(?={LETTER}))"
+SIGNS = [name for name, (kind, _) in UNITS.items() if kind in CURRENCIES and name.upper() != name]
+CODES = [code for code in CURRENCIES if code.isalpha()]
+SIGN = any_of([*(s for s in SIGNS if "$" in s), *"$€£¥￥₹", *CODES, "RMB"])
+BEFORE = re.compile(rf"{START}(?:({SIGN})\s?|百分之)$", re.I)
+AFTER = re.compile(rf"(?:\+|-plus|[多余])?[\s‑-]{{0,2}}({any_of(UNITS)})", re.I)
+TO = re.compile(r"\s*(?:[-–—‑~～到至]|-?to-?|or|bis|oder|a|o|hasta)\s*", re.I)
+AND = re.compile(r" (?:and|und|y) ")
+BETWEEN = re.compile(r"(?:between|zwischen|entre) (?:\w+ )?$", re.I)
+OUT_OF = re.compile(r" (?:in|out of|in every|out of every|von|de cada) |分之")
+HEDGE = re.compile(rf"{START}({any_of(HEDGES)})\s?(?:an? )?$", re.I)
+PERIOD = re.compile(rf"{START}{any_of(PERIODS)}", re.I)
+BILLED = re.compile(r"(?:billed|paid) \w+|\w+ (?:billing|plan|contract)", re.I)
+SHARE = re.compile(rf"{START}(?<!first )(?<!second )(?<!other )(?<!and a ){any_of(SHARES)}", re.I)
+MONTH, DAY = rf"(?P<month>{any_of(MONTHS)})\.?", r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.)?"
+YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
+DATES = [
+    re.compile(rf"(?<![\d.,])(?:{pattern})(?!\d)", re.I)
+    for pattern in (
+        rf"{YEAR}-(?P<month>[01]\d)-{DAY}",
+        rf"{YEAR}\s?年\s?(?P<month>1?\d)\s?月(?:\s?{DAY}\s?[日号])?",
+        rf"{DAY}(?<=\.)(?P<month>[01]?\d)\.{YEAR}",
+        rf"\b{DAY} (?:of |de )?{MONTH},? (?:de )?{YEAR}",
+        rf"\b{MONTH} (?:{DAY},? |of |de )?{YEAR}",
+        rf"\b(?=(?-i:[A-Z])){MONTH} {DAY}\b",
+        rf"\b{DAY} (?:of |de )?(?!may\b){MONTH}",
+    )
+]
+CLOCK = re.compile(
+    r"(?<![\d:.])([0-2]?\d)(?:(?:[:.]([0-5]\d))?\s?(?:([ap])\.?m\b|Uhr\b)|:([0-5]\d)(?!\d))"
+    r"|(?<![\d:.])([0-2]?\d)(?=\s?(?:bis|[-–])\s?[\d:]+ Uhr)",
+    re.I,
+)
+PHONE = re.compile(
+    r"(?<![\w.,])(?:(?:\+|\(?0)\d(?:[ ()/-]{0,2}\d){7,13}|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4})"
+)
+ADDRESS = re.compile(r"https?://\S+|www\.\S+")
+EXACT_UNITS = names("date clock phone")
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    values: tuple[Fraction, ...]  # One, or the ends of a range; for a date, year, month and day.
+    unit: str = ""  # A dimension, such as "time". Empty for a plain count.
+    size: int | Fraction = 1  # Of the unit as written, within its dimension.
+    hedge: str = ""  # "about", "over" or "under".
+    period: str = ""  # "month" in "$20 a month".
+    spelled: bool = False
+
+
+def figures(text: str, language: str) -> list[Figure]:
+    found: list[Figure] = []
+    rest = ADDRESS.sub(lambda match: "\0" * len(match[0]), text)
+    for figure in _fixed_forms(rest):
+        if "\0" not in rest[figure.start : figure.end]:
+            found.append(figure)
+            rest = rest[: figure.start] + "\0" * (figure.end - figure.start) + rest[figure.end :]
+    found = sorted([*found, *_amounts(rest, language)])
+    starts = [*(figure.start for figure in found[1:]), len(text)]
+    return [_qualified(text, f, end) for f, end in zip(found, starts, strict=False)]
+
+
+def _fixed_forms(text: str) -> Iterator[Figure]:
+    for match in SHARE.finditer(text):
+        end = match.start() + len(re.sub(r" (?:of|the)$", "", match[0]))
+        share = SHARES.get(match[0].lower(), Fraction())
+        yield Figure(match.start(), end, (share,), "%", hedge="about", spelled=True)
+    if not re.search(r"\d", text):
+        return
+    for pattern in DATES:
+        for match in pattern.finditer(text):
+            month = match["month"].lower()
+            number = int(month) if month.isdigit() else MONTHS.get(month, 0)
+            parts = (match.groupdict().get("year") or 0, number, match["day"] or 0)
+            yield Figure(*match.span(), tuple(Fraction(int(part)) for part in parts), "date")
+    for match in PHONE.finditer(text):
+        # The last digits are the same with and without a country code.
+        yield Figure(*match.span(), (Fraction(int(re.sub(r"\D", "", match[0])[-9:])),), "phone")
+    for match in CLOCK.finditer(text):
+        hour = int(match[1] or match[5])
+        if match[3]:
+            hour = hour % 12 + 12 * (match[3].lower() == "p")
+        yield Figure(*match.span(), (hour + Fraction(int(match[2] or match[4] or 0), 60),), "clock")
+
+
+def _amounts(text: str, language: str) -> Iterator[Figure]:
+    last: tuple[Figure, Numeral] | None = None
+    for numeral in numerals(text, language):
+        if last and numeral.start < last[0].end:
+            continue
+        figure = _with_unit(text, numeral, last[0].end if last else 0)
+        if last and (joined := _joined(text, *last, figure, numeral)):
+            figure = joined
+        elif last:
+            yield _year_or_amount(text, last[0])
+        last = figure, numeral
+    if last:
+        yield _year_or_amount(text, last[0])
+
+
+def _with_unit(text: str, numeral: Numeral, floor: int) -> Figure:
+    start, end = numeral.start, numeral.end
+    unit: tuple[str, int | Fraction] = ("", 1)
+    if before := BEFORE.search(text, max(floor, start - 5), start):
+        start, unit = before.start(), UNITS.get((before[1] or "%").lower(), unit)
+    after = AFTER.match(text, end) or (numeral.scale > 1 and AFTER.match(text, _past_of(text, end)))
+    if after and (named := UNITS.get(after[1].lower())):
+        if not before or (unit[0] == "$" and named[0] in CURRENCIES):
+            end, unit = after.end(), named
+    elif text[end : end + 1] == '"' and text.count('"', 0, end) % 2 == 0:
+        end, unit = end + 1, UNITS["inch"]
+    return Figure(start, end, (numeral.digits * numeral.scale,), *unit, spelled=numeral.spelled)
+
+
+def _past_of(text: str, position: int) -> int:
+    """The unit of "3 millones de euros" or "3 Mio. Euro" comes a little later."""
+    return position + next((len(s) for s in (" de", ".") if text.startswith(s, position)), 0)
+
+
+def _joined(text: str, low: Figure, first: Numeral, high: Figure, second: Numeral) -> Figure | None:
+    """Two numbers as one figure: a range, or a share such as "one in four"."""
+    gap = text[low.end : high.start]
+    if len(low.values) > 1:
+        return None
+    if OUT_OF.fullmatch(gap) and not low.unit and not high.unit:
+        top, bottom = (*high.values, *low.values) if gap == "分之" else (*low.values, *high.values)
+        if 0 < top < bottom <= 1000:
+            return Figure(low.start, high.end, (100 * top / bottom,), "%", hedge="about")
+    between = AND.fullmatch(gap) and BETWEEN.search(text, max(0, low.start - 20), low.start)
+    if not (TO.fullmatch(gap) or between):
+        return None
+    if low.unit and high.unit and low.unit != high.unit and low.unit != "$":
+        return None
+    if low.spelled and not high.spelled and not high.unit:
+        return None
+    named = high if high.unit else low
+    shares_scale = first.scale == 1 and first.digits < second.digits
+    bottom = first.digits * (second.scale if shares_scale else first.scale)
+    if low.unit:
+        bottom = bottom * low.size / named.size
+    values = tuple(sorted((bottom, *high.values)))
+    return named._replace(start=low.start, end=high.end, values=values)
+
+
+def _year_or_amount(text: str, figure: Figure) -> Figure:
+    if re.fullmatch(rf"{YEAR}\s?年?|二[〇零]..年", text[figure.start : figure.end]):
+        return Figure(figure.start, figure.end, (*figure.values, Fraction(), Fraction()), "date")
+    return figure
+
+
+def _qualified(text: str, figure: Figure, limit: int) -> Figure:
+    if figure.unit in EXACT_UNITS:
+        return figure
+    before = HEDGE.search(text, max(0, figure.start - 20), figure.start)
+    hedge = HEDGES.get(before[1].lower(), "") if before else figure.hedge
+    if "+" in text[figure.start : figure.end + 1] and not hedge:
+        hedge = "over"
+    after = re.split(r"[,;.(，。]", text[figure.end : min(limit, figure.end + 45)])[0]
+    period = PERIOD.search(BILLED.sub("", after)) or PERIOD.search(
+        BILLED.sub("", text[max(0, figure.start - 6) : figure.start])
+    )
+    return figure._replace(hedge=hedge, period=PERIODS.get(period[0].lower(), "") if period else "")

@@ -1,0 +1,128 @@
+"""Numbers as people write them: 1,200 and 1.200,50, 3.5bn, twenty-five, 三十万."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from text_to_num import text2num
+
+from steps.content.words import UNSPACED
+
+LETTER = rf"[^\W\d_{UNSPACED}]"
+SPELLED_LANGUAGES = {"en", "de", "es", "fr", "it", "nl", "pt"}
+DECIMAL_COMMA = {"de", "fr", "it", "nl", "pt"}  # Spanish is written both ways.
+SCALES = {
+    word: 10**power
+    for power, names in {
+        2: "hundred 百",
+        3: "k thousand tausend tsd mil 千",
+        4: "万 萬",
+        6: "mn million millions millionen mio millón millones 百万",
+        7: "千万",
+        8: "亿 億",
+        9: "bn billion billions milliarde milliarden mrd mil_millones",
+        12: "tn trillion trillions billionen billón billones 万亿",
+    }.items()
+    for word in (name.replace("_", " ") for name in names.split())
+}
+MONEY_SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}  # Without a currency, 5m is five metres.
+DIGITS = re.compile(
+    r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+    r"|(?<![\w.])\.\d+)"
+    rf"(?:\s?[多余]?(?P<scale>{'|'.join(sorted(SCALES, key=len, reverse=True))})"
+    rf"(?!{LETTER}|[瓦克米卡])|(?P<letter>[mbt])\b)?",
+    re.I,
+)
+LONGEST = 30  # Characters. Anything longer is an identifier.
+HAN_DIGITS = {**{c: n for n, c in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "兩": 2}
+HAN = re.compile(
+    r"(?:[一二三四五六七八九两兩十][零〇一二三四五六七八九两兩十百万萬亿億]*(?:千(?![瓦克米]))?)+"
+    r"(?:点[零一二三四五六七八九]+)?"
+)
+LATIN_WORD = re.compile(rf"{LETTER}+")
+JOINED = re.compile(r"[ -]| (?:and|y|et|e) ")
+
+
+class Numeral(NamedTuple):
+    start: int
+    end: int
+    digits: Fraction
+    scale: int = 1  # Kept apart, because "2 to 3 million" states it once for both.
+    spelled: bool = False
+
+
+def numerals(text: str, language: str) -> list[Numeral]:
+    found = [*_in_digits(text, language), *_in_words(text, language)]
+    found += (Numeral(*m.span(), _han(m[0]), spelled=True) for m in HAN.finditer(text))
+    return sorted(found)
+
+
+def _in_digits(text: str, language: str) -> Iterator[Numeral]:
+    for match in DIGITS.finditer(text):
+        start, end = match.span("digits")
+        if end - start > LONGEST:
+            continue
+        scale = SCALES.get((match["scale"] or "").lower(), 1)
+        if match["letter"] and text[start - 1 : start] in ("$", "€", "£"):
+            scale = MONEY_SCALES[match["letter"].lower()]
+        if language == "de" and scale == 10**9 and match["scale"].lower() == "billion":
+            scale = 10**12
+        yield Numeral(
+            start, match.end() if scale > 1 else end, _value(match["digits"], language), scale
+        )
+
+
+def _value(digits: str, language: str) -> Fraction:
+    *groups, last = re.split(r"[.,]", re.sub(r"[^\d.,]", "", digits))
+    marks = re.findall(r"[.,]", digits)
+    if len(marks) == 1 and len(last) == 3 and 0 < len(groups[0]) <= 3 and int(groups[0]):
+        decimal = language != "es" and (marks[0] == ",") == (language in DECIMAL_COMMA)
+    else:
+        decimal = len(marks) == 1 or len(set(marks)) == 2
+    return Fraction(int("".join(groups) + last), 10 ** len(last) if decimal else 1)
+
+
+def _in_words(text: str, language: str) -> Iterator[Numeral]:
+    if language not in SPELLED_LANGUAGES:
+        return
+    run: Numeral | None = None
+    for word in LATIN_WORD.finditer(text):
+        value = _spelled(word[0], language)
+        if run and JOINED.fullmatch(text, run.end, word.start()):
+            longer = _spelled(text[run.start : word.end()], language)
+            if longer is not None and (value is not None or word[0].lower() in SCALES):
+                run = run._replace(end=word.end(), digits=Fraction(longer))
+                continue
+        if value is not None:
+            if run:
+                yield run
+            run = Numeral(*word.span(), Fraction(value), spelled=True)
+    if run:
+        yield run
+
+
+@lru_cache(maxsize=50_000)
+def _spelled(phrase: str, language: str) -> int | None:
+    if phrase.lower() in ("o", "millions", "billions", "hundreds", "thousands", "millones"):
+        return None
+    try:
+        return int(text2num(phrase.lower(), language))
+    except ValueError:
+        return None
+
+
+def _han(text: str) -> Fraction:
+    whole, _, decimals = text[:LONGEST].partition("点")
+    total = section = digit = 0
+    for character in whole:
+        if character in HAN_DIGITS:
+            digit = digit * 10 + HAN_DIGITS[character]
+        elif (size := SCALES.get(character, 10)) < 10_000:
+            section, digit = section + (digit or 1) * size, 0
+        else:
+            carried = total if total < size else 0
+            total, section, digit = total - carried + (carried + section + digit) * size, 0, 0
+    tail = sum(Fraction(HAN_DIGITS[c], 10**place) for place, c in enumerate(decimals, 1))
+    return Fraction(total + section + digit) + tail

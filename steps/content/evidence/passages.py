@@ -1,0 +1,80 @@
+"""Cut Markdown into sentences and table cells, each with what gives it its meaning."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from steps.content.evidence.figures import Figure, figures
+from steps.content.evidence.units import CURRENCIES, UNITS
+from steps.content.markdown import Block, blocks
+from steps.content.model import Article, Part
+from steps.content.words import sentences
+
+LONGEST = 1500  # Characters. Text with no full stop is cut, to keep the work linear.
+LABEL = 60  # A short line that ends in no full stop acts as a heading for what follows.
+
+
+class Passage(NamedTuple):
+    text: str  # A sentence, or a cell.
+    block: Block
+    offset: int  # Of the text in the block.
+    headings: tuple[str, ...]  # Outermost first.
+    labels: tuple[str, ...] = ()  # Of a cell: the first cell of its row, and its column's header.
+
+    @property
+    def is_title(self) -> bool:
+        return self.block.kind == "heading" or _is_label(self.block)
+
+    def figures(self, language: str) -> list[Figure]:
+        """A bare number in a cell takes the unit in its header: "Price (€)"."""
+        found = figures(self.text, language)
+        for label in self.labels if found else ():
+            named = label.rpartition("(")[2].rstrip(")").split(" in ")[-1].lower()
+            if unit := UNITS.get(named) or UNITS.get(named.partition("/")[0]):
+                bare = ("", "$") if unit[0] in CURRENCIES else ("",)
+                found = [
+                    f._replace(unit=unit[0], size=unit[1]) if f.unit in bare else f for f in found
+                ]
+        return found
+
+
+def article_blocks(article: Article) -> Iterator[tuple[Part, Block]]:
+    yield "title", Block("heading", article.title, 0, 0, 1)
+    yield "meta_title", Block("heading", article.meta_title, 0, 0, 1)
+    yield "meta_description", Block("item", article.meta_description, 0, 0)
+    for block in blocks(article.body):
+        yield "body", block
+
+
+def passages(found: Iterable[Block]) -> Iterator[Passage]:
+    trail: dict[int, str] = {}
+    header: list[str] = []
+    for block in found:
+        level = block.level or (7 if _is_label(block) else 8)
+        trail = {outer: text for outer, text in trail.items() if outer < level}
+        headings = tuple(trail.values())
+        if level < 8:
+            trail[level] = block.text
+            yield Passage(block.text[:LONGEST], block, 0, headings)
+        elif block.kind in ("header_row", "row"):
+            cells = block.text.split(" | ")
+            header = cells if block.kind == "header_row" else header
+            offset = 0
+            for column, cell in enumerate(cells):
+                above = header[column : column + 1] if block.kind == "row" else []
+                labels = (cells[0] if column else "", *above)
+                yield Passage(cell[:LONGEST], block, offset, headings, labels)
+                offset += len(cell) + 3
+        elif block.kind != "code":
+            offset = 0
+            for sentence in sentences(block.text):
+                offset = block.text.find(sentence, offset)
+                for cut in range(0, len(sentence), LONGEST):
+                    yield Passage(sentence[cut : cut + LONGEST], block, offset + cut, headings)
+                offset += len(sentence)
+
+
+def _is_label(block: Block) -> bool:
+    text = block.text.rstrip('"”’')
+    if block.kind != "paragraph" or len(text.encode()) > LABEL or ": " in text:
+        return False
+    return bool(text) and text[-1] not in ".!。！"

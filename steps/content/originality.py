@@ -1,0 +1,142 @@
+"""Passages copied from a source, and articles that are nearly the same as each other."""
+
+import base64
+import hashlib
+import operator
+import re
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from steps.content.evidence.passages import article_blocks
+from steps.content.evidence.quotations import quotations
+from steps.content.markdown import Block, blocks
+from steps.content.model import Article, Finding, Source
+from steps.content.words import UNSPACED, WORD, fold, words
+
+CHARACTER = re.compile(f"[{UNSPACED}]")
+CHARACTERS_A_WORD = 2  # In Chinese and Japanese.
+
+VERSION = "1:"
+SHINGLE = 3  # Words.
+BINS, BAND = 128, 3
+NEAR = 0.5  # The share of shingles in common from which two articles are near-duplicates.
+CROWD = 4  # Articles kept per bucket. Any more are alike, and would only repeat the answer.
+
+_fold = lru_cache(maxsize=100_000)(fold)
+
+
+def copied_passages(
+    article: Article, sources: Sequence[Source], *, language: str, min_words: int = 12
+) -> list[Finding]:
+    """Case, accents, punctuation and emphasis do not hide a copy, in any `language`."""
+    runs = _source_runs(tuple(sources), min_words)
+    return [
+        Finding(
+            "copied_passage",
+            f"These words are copied from {source.id} ({source.title or source.location}). "
+            "Say it in new words, or put it in quotation marks and say who said it.",
+            quote,
+            block.line,
+            part,
+        )
+        for part, block in article_blocks(article)
+        if block.kind != "code"
+        for quote, source in _copies(block, runs, min_words)
+    ]
+
+
+def _windows(tokens: Sequence[str], min_words: int) -> Iterator[tuple[int, int, int]]:
+    """The start, end and hash of each shortest run that is `min_words` long."""
+    sizes = [1 if CHARACTER.match(token) else CHARACTERS_A_WORD for token in tokens]
+    end = size = 0
+    for start in range(len(tokens)):
+        while size < min_words * CHARACTERS_A_WORD:
+            if end == len(tokens):
+                return
+            size, end = size + sizes[end], end + 1
+        yield start, end, hash(tuple(tokens[start:end]))
+        size -= sizes[start]
+
+
+@lru_cache(maxsize=32)
+def _source_runs(sources: tuple[Source, ...], min_words: int) -> dict[int, Source]:
+    """The site's own words win: a competitor may have them too."""
+    runs: dict[int, Source] = {}
+    for source in sorted(sources, key=lambda source: not source.own):
+        text = " ".join(block.text for block in blocks(source.text))
+        for _, _, run in _windows([*map(_fold, WORD.findall(text))], min_words):
+            runs.setdefault(run, source)
+    return runs
+
+
+def _copies(block: Block, runs: dict[int, Source], min_words: int) -> Iterator[tuple[str, Source]]:
+    found = words(block.text)
+    quoted = [quotation for quotation in quotations(block) if quotation.credit]
+    tokens = [
+        "" if any(q.start <= word.start < q.end for q in quoted) else _fold(word.text)
+        for word in found
+    ]
+    spans: list[tuple[int, int, Source]] = []
+    for start, end, run in _windows(tokens, min_words):
+        source = runs.get(run)
+        # A row of figures is data, which has to stay as the source gives it.
+        if not source or source.own or 2 * sum(map(str.isdigit, tokens[start:end])) >= end - start:
+            continue
+        if spans and start < spans[-1][1]:
+            start, _, source = spans.pop()
+        spans.append((start, end, source))
+    for start, end, source in spans:
+        yield block.text[found[start].start : found[end - 1].end], source
+
+
+def signature(body: str) -> str:
+    """A one-permutation MinHash of the text's three-word runs: one hash a run, not 128."""
+    tokens = [*map(_fold, WORD.findall(body))]
+    if not tokens:
+        return VERSION
+    lowest: dict[int, int] = {}
+    for start in range(max(1, len(tokens) - SHINGLE + 1)):
+        shingle = " ".join(tokens[start : start + SHINGLE]).encode()
+        value, place = divmod(
+            int.from_bytes(hashlib.blake2b(shingle, digest_size=8).digest()), BINS
+        )
+        lowest[place] = min(value, lowest.get(place, value))
+    # A short text leaves bins empty. Each borrows from the next full one, as any like text would.
+    values = [
+        next(lowest[at] + step for step in range(BINS) if (at := (place + step) % BINS) in lowest)
+        for place in range(BINS)
+    ]
+    packed = struct.pack(f">{BINS}H", *(value & 0xFFFF for value in values))
+    return VERSION + base64.b64encode(packed).decode()
+
+
+def near_duplicates(signatures: Mapping[str, str]) -> list[tuple[str, str, float]]:
+    """Pair each article with one like it, as (first, second, similarity), by name.
+
+    A group of n like articles gives about n pairs, not all n², and each member is in one.
+    """
+    buckets: dict[bytes, list[str]] = defaultdict(list)
+    sketches: dict[str, tuple[int, ...]] = {}
+    paired: set[str] = set()
+    pairs = []
+    for name in sorted(signatures):
+        if not signatures[name].startswith(VERSION) or signatures[name] == VERSION:
+            continue
+        packed = base64.b64decode(signatures[name].removeprefix(VERSION))
+        sketch = sketches[name] = struct.unpack(f">{BINS}H", packed)
+        met: Counter[str] = Counter()
+        for start in range(0, 2 * (BINS - BAND + 1), 2 * BAND):
+            bucket = buckets[bytes([start]) + packed[start : start + 2 * BAND]]
+            met.update(bucket)
+            if len(bucket) < CROWD:
+                bucket.append(name)
+        for other, _ in met.most_common(CROWD):
+            if name in paired and other in paired:
+                continue
+            similarity = sum(map(operator.eq, sketch, sketches[other])) / BINS
+            if similarity >= NEAR:
+                pairs.append((other, name, round(similarity, 2)))
+                paired.update((other, name))
+    return sorted(pairs)
