@@ -1,0 +1,78 @@
+"""`pseo cluster`."""
+
+from collections import Counter
+from dataclasses import asdict
+
+import click
+
+from steps import cluster as clusters
+from steps.cli.options import confirm, json_option, print_json, print_table, yes_option
+from steps.content.clustering import Advice
+from steps.money import dollars
+from steps.workspace import Workspace
+
+
+@click.command()
+@click.option("--apply", is_flag=True, help="Record the advice in keywords.csv.")
+@click.option("--search", is_flag=True, help="Buy the missing search results, after asking.")
+@click.option("--limit", type=click.IntRange(min=1), help="Buy at most this many searches.")
+@yes_option
+@json_option
+def cluster(apply: bool, search: bool, limit: int | None, yes: bool, as_json: bool) -> None:
+    """Find keywords that should share one article, or that the site already covers.
+
+    Keywords are compared by wording, parent keyword and stored search results. Nothing is
+    bought without --search, and nothing is changed without --apply.
+    """
+    if limit and not search:
+        raise click.UsageError("--limit counts the searches to buy, so it needs --search.")
+    workspace = Workspace.find()
+    if search:
+        _search(workspace, limit, yes)
+    advice = clusters.cluster(workspace)
+    skipped = clusters.apply(workspace, advice) if apply else []
+    if as_json:
+        print_json({"schema_version": 1, "keywords": list(map(asdict, advice)), "skipped": skipped})
+        return
+    _print_advice(advice)
+    if apply:
+        click.echo(
+            f"Rows set to `skip` in keywords.csv, with the reason in notes: {len(skipped):,}."
+        )
+    elif any(each.action != "write" and not each.written for each in advice):
+        click.echo("Run `pseo cluster --apply` to record this in keywords.csv.")
+    if any(each.action != "write" and each.written for each in advice):
+        click.echo("Written articles are never changed. To drop one, set its state to `skip`.")
+
+
+def _search(workspace: Workspace, limit: int | None, yes: bool) -> None:
+    order = clusters.order_searches(workspace, limit)
+    if not order.rows:
+        click.echo("Every keyword has been searched already.", err=True)
+        return
+    price = order.price
+    ends = dict.fromkeys(map(dollars, (price.low_micro_usd, price.high_micro_usd)))
+    parts = [" to ".join(ends)] if price.high_micro_usd else []
+    if price.units:
+        parts.append(f"about {price.units:,} Ahrefs units")
+    cost = " and ".join(parts) or "free"
+    click.echo(f"Keywords to search: {len(order.rows):,}. Price: {cost}.", err=True)
+    if parts:
+        confirm("Buy these searches?", yes)
+    for refusal in clusters.buy_searches(workspace, order):
+        click.echo(refusal, err=True)
+
+
+def _print_advice(advice: list[Advice]) -> None:
+    """Each leading keyword, followed by the keywords that join it."""
+    place = {each.slug: index for index, each in enumerate(advice)}
+    grouped = sorted(advice, key=lambda each: (place[each.into or each.slug], bool(each.into)))
+    print_table(
+        ("ADVICE", "KEYWORD", "WHY"),
+        ((e.action, f"  {e.keyword}" if e.into else e.keyword, e.reason) for e in grouped),
+    )
+    count = Counter(each.action for each in advice)
+    click.echo(
+        f"\n{count['write']:,} to write, {count['merge']:,} to merge, "
+        f"{count['covered']:,} already covered."
+    )

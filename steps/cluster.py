@@ -1,0 +1,167 @@
+"""Keeps the site from competing with itself: advice on keywords.csv, and acting on it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from steps.building import buyer
+from steps.content.clustering import Advice, Bank, Keyword, advise
+from steps.engine.records import Records
+from steps.engine.stage import Estimate
+from steps.errors import ContentFailure, InputError
+from steps.inputs.keywords import edit_keywords
+from steps.inputs.row import Row
+from steps.research import chain_of, query_of, search_details
+from steps.services.search.chain import RANKING
+from steps.workspace import Workspace
+
+NOTE = "search"
+NOTE_VERSION = 1
+MAX_SECONDARY = 20  # They all go into the writer's prompt.
+
+
+@dataclass(frozen=True)
+class Order:
+    """The searches that would improve the advice, most searched keyword first."""
+
+    rows: list[Row]
+    price: Estimate
+
+
+def cluster(workspace: Workspace) -> list[Advice]:
+    """Advice for every row that is not skipped. It buys nothing."""
+    return _advise(workspace, _open_rows(workspace))
+
+
+def likely_duplicates(workspace: Workspace, rows: Iterable[Row]) -> list[str]:
+    """A line for each of `rows` that is yet to be written and would compete with another page."""
+    waiting = {row.slug for row in rows} - _written(workspace)
+    if not waiting:
+        return []
+    chosen = [row for row in workspace.rows if row.state == "write"]
+    return [
+        f"{advice.slug} may be a duplicate: {advice.reason}"
+        for advice in _advise(workspace, chosen)
+        if advice.slug in waiting and advice.action != "write"
+    ]
+
+
+def order_searches(workspace: Workspace, limit: int | None = None) -> Order:
+    chain = chain_of(workspace).ranking()
+    if not chain.providers:
+        raise InputError(
+            "Comparing results needs a provider that ranks pages. "
+            f"Add one of {', '.join(RANKING)} to `research.providers` in pseo.toml."
+        )
+    stored = _stored_searches(workspace)
+    lacking: dict[str, Row] = {}
+    for row in sorted(_open_rows(workspace), key=lambda row: -(row.volume or 0)):
+        key = query_of(workspace, row).key
+        search = stored.get(key, {})
+        if not search.get("urls") and not set(search.get("asked", ())) >= set(chain.providers):
+            lacking.setdefault(key, row)
+    rows = list(lacking.values())[:limit]
+    chain.check(query_of(workspace, row) for row in rows)
+    one, count = chain.price(), len(rows)
+    price = Estimate(one.low_micro_usd * count, one.high_micro_usd * count, one.units * count)
+    return Order(rows, price)
+
+
+def buy_searches(workspace: Workspace, order: Order) -> list[str]:
+    """Each result is kept as it arrives. Returns a line for each keyword that was refused."""
+    chain = chain_of(workspace).ranking()
+    with buyer(workspace) as buy_for, ThreadPoolExecutor(workspace.settings.build.jobs) as pool:
+
+        def search(row: Row) -> str | None:
+            query = query_of(workspace, row)
+            try:
+                found = chain.search(query, buy_for(row.slug, "research"))
+            except ContentFailure as error:
+                return f"{row.slug}: {error}"
+            note = {"version": NOTE_VERSION, "asked": list(chain.providers)}
+            workspace.store.save_note(NOTE, query.key, note | search_details(query, found))
+            return None
+
+        # On any other error, or Ctrl-C, `map` cancels the searches that have not begun.
+        return list(filter(None, pool.map(search, order.rows)))
+
+
+def apply(workspace: Workspace, advice: Sequence[Advice]) -> list[str]:
+    """Skip merged and covered rows, saying why in `notes`. Returns their slugs.
+
+    A written article is left as it is, since any change to its row would buy a rewrite.
+    """
+    rows = {row.slug: row for row in workspace.rows}
+    skipped = [each for each in advice if each.action != "write" and not each.written]
+    if not skipped:
+        return []
+    merged: dict[str, list[Row]] = defaultdict(list)
+    with edit_keywords(workspace.root, workspace.store) as file:
+        for each in skipped:
+            row, verdict = rows[each.slug], "Already covered"
+            if each.action == "merge" and each.into:
+                merged[each.into].append(row)
+                verdict = f"Merged into {each.into}"
+            notes = "; ".join(filter(None, (row.notes, f"{verdict}: {each.reason}")))
+            file.update(row.slug, state="skip", notes=notes)
+        for slug, members in merged.items():
+            file.update(slug, secondary_keywords=_secondary_keywords(rows[slug], members))
+    return [each.slug for each in skipped]
+
+
+def _secondary_keywords(leader: Row, members: list[Row]) -> tuple[str, ...]:
+    """The leader's own, then as many of the most searched members' as there is room for."""
+    members = sorted(members, key=lambda row: (row.state != "write", -(row.volume or 0)))
+    offered = [row.keyword for row in members]
+    offered += [phrase for row in members for phrase in row.secondary_keywords]
+    kept = list(leader.secondary_keywords)
+    seen = {phrase.casefold() for phrase in (leader.keyword, *kept)}
+    for phrase in offered:
+        if len(kept) < MAX_SECONDARY and phrase.casefold() not in seen:
+            kept.append(phrase)
+            seen.add(phrase.casefold())
+    return tuple(kept)
+
+
+def _open_rows(workspace: Workspace) -> list[Row]:
+    return [row for row in workspace.rows if row.state != "skip"]
+
+
+def _written(workspace: Workspace) -> set[str]:
+    return set(Records(workspace.store).details_of("write"))
+
+
+def _stored_searches(workspace: Workspace) -> dict[str, dict[str, Any]]:
+    """By query, not slug, so that a row whose keyword was edited has no stale results."""
+    stored = workspace.store.notes(NOTE)
+    for details in Records(workspace.store).details_of("research").values():
+        search = stored.setdefault(details["query"], {})
+        search["parent_keyword"] = details["parent_keyword"]
+        if details["provider"] in RANKING:
+            search["urls"] = details["urls"]
+    return stored
+
+
+def _advise(workspace: Workspace, rows: Iterable[Row]) -> list[Advice]:
+    stored, written = _stored_searches(workspace), _written(workspace)
+
+    def keyword(row: Row) -> Keyword:
+        query = query_of(workspace, row)
+        search = stored.get(query.key, {})
+        return Keyword(
+            row.slug,
+            row.keyword,
+            query.language,
+            query.country,
+            secondary=row.secondary_keywords,
+            parent=row.parent_keyword or search.get("parent_keyword", ""),
+            urls=tuple(search.get("urls", ())),
+            volume=row.volume,
+            chosen=row.state == "write",
+            written=row.slug in written,
+        )
+
+    bank = Bank(workspace.bank, workspace.settings.site.language)
+    return advise([keyword(row) for row in rows], bank)

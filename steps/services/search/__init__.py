@@ -1,0 +1,1 @@
+"""Search providers: one file each, behind the protocol in provider.py."""

@@ -1,0 +1,151 @@
+"""Ahrefs API v3. A request costs its rows times its fields in units, so both are kept few."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import Field
+
+from steps.calls import Buy, Call, Reply, Service
+from steps.content.model import Hit, Research
+from steps.engine.stage import Estimate
+from steps.services import http
+from steps.services.search.provider import (
+    SECONDS,
+    Query,
+    S,
+    Shape,
+    excerpt,
+    no_credit,
+    one_line,
+    phrases,
+    read,
+    refuse,
+    web_hits,
+)
+from steps.settings import research
+
+NAME = "ahrefs"
+LEAST_UNITS = 50
+SERP_UNITS = 56  # Ten results and four questions, of four one-unit fields.
+RELATED_ROWS = 20
+RELATED_UNITS = RELATED_ROWS * 11  # Ordering by volume bills it too.
+# Column in keywords.csv: Ahrefs' field.
+METRICS = {
+    "volume": "volume",
+    "difficulty": "difficulty",
+    "intent": "intents",
+    "parent_keyword": "parent_topic",
+}
+INTENTS = ("informational", "commercial", "transactional", "navigational", "local")
+
+
+class Position(Shape):
+    position: int = 0
+    type: tuple[str, ...] = ()
+    url: str = ""
+    title: str = ""
+
+
+class Serp(Shape):
+    positions: list[Position]
+
+
+class Keyword(Shape):
+    keyword: str = ""
+    volume: int | None = None
+    difficulty: int | None = None
+    intents: dict[str, bool | None] = Field(default_factory=dict)
+    parent_topic: str = ""
+
+
+class Keywords(Shape):
+    keywords: list[Keyword]
+
+
+@dataclass(frozen=True)
+class Ahrefs:
+    settings: research.Ahrefs
+
+    def credentials(self) -> dict[str, str]:
+        key = http.secret(self.settings.api_key_env, "research.ahrefs.api_key_env")
+        return {"Authorization": f"Bearer {key}"}
+
+    def price(self) -> Estimate:
+        return Estimate(units=SERP_UNITS)
+
+    def search(self, query: Query, buy: Buy) -> Research:
+        params = {
+            "keyword": query.keyword,
+            "country": query.country,
+            "select": "position,type,url,title",
+            "type": "organic,question",
+            "top_positions": "10",
+        }
+        serp = buy(self._call("serp-overview/serp-overview", params, Serp, SERP_UNITS))
+        rows = sorted(serp.positions, key=lambda row: row.position)
+        return Research(
+            hits=web_hits(Hit(row.url, row.title) for row in rows if "organic" in row.type),
+            questions=phrases(row.title for row in rows if "question" in row.type),
+        )
+
+    def describe_price(self, known: Collection[str]) -> Estimate:
+        overview = LEAST_UNITS if _fields_to_buy(known) else 0
+        return Estimate(units=overview + (RELATED_UNITS if self.settings.related_terms else 0))
+
+    def describe(self, query: Query, known: Collection[str], buy: Buy) -> Research:
+        """The keyword's metrics, but for the `known` columns, and its related terms if wanted."""
+        # A comma separates keywords, and cannot be escaped.
+        keyword = one_line(query.keyword.replace(",", " "))
+        about = {"keywords": keyword, "country": query.country}
+        metrics, related = Keyword(), Keywords(keywords=[])
+        if fields := _fields_to_buy(known):
+            params = about | {"select": ",".join(["keyword", *fields]), "limit": "1"}
+            found = buy(self._call("keywords-explorer/overview", params, Keywords, LEAST_UNITS))
+            metrics = next((r for r in found.keywords if r.keyword.lower() == keyword), metrics)
+        if self.settings.related_terms:
+            params = about | {
+                "select": "keyword",
+                "terms": "also_rank_for",
+                "order_by": "volume:desc",
+                "limit": str(RELATED_ROWS),
+            }
+            path = "keywords-explorer/related-terms"
+            related = buy(self._call(path, params, Keywords, RELATED_UNITS))
+        return Research(
+            related=phrases(r.keyword for r in related.keywords if r.keyword.lower() != keyword),
+            intent=", ".join(name for name in INTENTS if metrics.intents.get(name)),
+            volume=metrics.volume,
+            difficulty=metrics.difficulty,
+            parent_keyword=one_line(metrics.parent_topic),
+        )
+
+    def _call(self, path: str, params: dict[str, str], shape: type[S], units: int) -> Call[S]:
+        return Call(
+            Service(NAME, self.settings.base_url, per_minute=self.settings.per_minute),
+            path,
+            {"provider": NAME, "path": path, "params": params},
+            partial(self._send, path, params, units),
+            partial(read, NAME, shape),
+            worst_units=units,
+        )
+
+    def _send(self, path: str, params: dict[str, str], likely_units: int) -> Reply:
+        url = f"{self.settings.base_url}/{path}"
+        response = http.send(
+            NAME, "GET", url, seconds=SECONDS, params=params, headers=self.credentials()
+        )
+        if response.status_code == 403 and "units limit" in response.text:
+            raise no_credit(NAME, excerpt(response.content))
+        if response.status_code != 200:
+            access = f"Check the key in {self.settings.api_key_env}; keys expire after a year."
+            refuse(NAME, response, access)
+        charged = response.headers.get("x-api-units-cost-total-actual", "")
+        return Reply(response.content, 0, int(charged) if charged.isdecimal() else likely_units)
+
+
+def _fields_to_buy(known: Collection[str]) -> list[str]:
+    """Intent and parent ride along within the minimum charge, but are not worth it alone."""
+    if "volume" in known and "difficulty" in known:
+        return []
+    return [field for column, field in METRICS.items() if column not in known]

@@ -1,0 +1,148 @@
+"""What a search provider is, and the parts that all of them share."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NoReturn, Protocol, TypeVar
+
+import httpx
+from iso3166 import countries_by_alpha2
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from steps.calls import Buy
+from steps.content.model import Hit, Research
+from steps.engine.stage import Estimate
+from steps.errors import ContentFailure, InputError, PassingFault, ServiceTrouble
+from steps.services.http import raise_if_passing
+
+SECONDS = 60
+MAX_HITS = 20
+MAX_TEXT = 500
+
+
+@dataclass(frozen=True)
+class Query:
+    keyword: str
+    country: str
+    language: str
+
+    @classmethod
+    def of(cls, keyword: str, country: str, language: str) -> "Query":
+        """Spellings that a search engine treats alike make one query, and so one bill."""
+        country = country.lower()
+        return cls(
+            " ".join(keyword.lower().split()),
+            "gb" if country == "uk" else country,
+            language.lower().replace("_", "-"),
+        )
+
+    @property
+    def key(self) -> str:
+        return f"{self.country}/{self.language}/{self.keyword}"
+
+    @property
+    def base_language(self) -> str:
+        return self.language.partition("-")[0]
+
+    @property
+    def google_language(self) -> str:
+        """Google tells regions apart only in Chinese and Portuguese."""
+        if self.base_language == "zh":
+            return "zh-TW" if self.language in ("zh-tw", "zh-hk", "zh-hant") else "zh-CN"
+        return {"pt-br": "pt-BR", "pt-pt": "pt-PT"}.get(self.language, self.base_language)
+
+    def check(self) -> None:
+        fix = "Correct the row in keywords.csv, or [site] in pseo.toml."
+        if self.country.upper() not in countries_by_alpha2:
+            raise InputError(
+                f'The country of "{self.keyword}" is `{self.country}`, and a search needs a '
+                f"two-letter code such as us, gb or de. {fix}"
+            )
+        code = self.base_language
+        if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+            raise InputError(
+                f'The language of "{self.keyword}" is `{self.language}`, and a search needs a '
+                f"code such as en, de or pt-BR. {fix}"
+            )
+
+
+class Provider(Protocol):
+    def credentials(self) -> dict[str, str]:
+        """The headers that say who is asking. Raises InputError when a key is missing."""
+
+    def price(self) -> Estimate:
+        """What one search costs."""
+
+    def search(self, query: Query, buy: Buy) -> Research:
+        """No hits means that the provider knows of none. A failure is raised."""
+
+
+class Shape(BaseModel):
+    """Part of a reply. Unknown keys are ignored, and a null takes the field's default."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None}
+
+
+S = TypeVar("S", bound=Shape)
+
+
+def read(service: str, shape: type[S], body: bytes) -> S:
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError:
+        raise PassingFault(f"{service} sent no search result, but: {excerpt(body)}") from None
+
+
+def excerpt(body: bytes) -> str:
+    return one_line(body[:300].decode(errors="replace")) or "an empty reply"
+
+
+def refuse(name: str, response: httpx.Response, access: str) -> NoReturn:
+    """Raise for a reply that is not a 200. `access` says how to mend a refused key."""
+    status, detail = response.status_code, excerpt(response.content)
+    raise_if_passing(name, response, detail)
+    message = f"{name} answered {status}: {detail}"
+    if status in (400, 413, 414, 422):
+        raise refused_query(message)
+    if status == 402:
+        raise no_credit(name, detail)
+    if status in (401, 403):
+        raise ServiceTrouble(f"{message}. {access}")
+    raise ServiceTrouble(f"{message}. Check `research.{name}.base_url` in pseo.toml.")
+
+
+def refused_query(message: str) -> ContentFailure:
+    return ContentFailure(f"{message}. Check this row's keyword, country and language.")
+
+
+def no_credit(name: str, detail: str) -> ServiceTrouble:
+    return ServiceTrouble(
+        f"{name} has no credit left: {detail}. Add some, or take it out of `research.providers`."
+    )
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())[:MAX_TEXT]
+
+
+def phrases(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(one_line, texts))))
+
+
+def web_hits(hits: Iterable[Hit]) -> tuple[Hit, ...]:
+    """Each page once, in order. Whatever is not a web address, a file's path say, is dropped."""
+    pages: dict[str, Hit] = {}
+    for hit in hits:
+        with suppress(httpx.InvalidURL, UnicodeError):
+            url = httpx.URL(hit.url.strip())
+            if url.scheme in ("http", "https") and url.host:
+                address = str(url).partition("#")[0]
+                pages.setdefault(address, Hit(address, one_line(hit.title), one_line(hit.snippet)))
+    return tuple(pages.values())[:MAX_HITS]

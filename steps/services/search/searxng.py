@@ -1,0 +1,69 @@
+"""A SearXNG instance of your own: a free blend of several search engines."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from steps.calls import Buy, Call, Reply, Service
+from steps.content.model import Hit, Research
+from steps.engine.stage import Estimate
+from steps.errors import PassingFault
+from steps.services import http
+from steps.services.search.provider import SECONDS, Query, Shape, phrases, read, refuse, web_hits
+from steps.settings import research
+
+NAME = "searxng"
+AT_ONCE = 2  # The engines behind an instance block it when it is busy.
+# A word that starts with one of these picks an engine, a language or a timeout.
+SYNTAX = "!:<"
+
+
+class Result(Shape):
+    url: str = ""
+    title: str = ""
+    content: str = ""
+
+
+class Results(Shape):
+    results: list[Result]
+    suggestions: tuple[str, ...] = ()
+    unresponsive_engines: tuple[list[str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Searxng:
+    settings: research.Searxng
+
+    def credentials(self) -> dict[str, str]:
+        return {}
+
+    def price(self) -> Estimate:
+        return Estimate()
+
+    def search(self, query: Query, buy: Buy) -> Research:
+        params = {
+            "q": " ".join(word.lstrip(SYNTAX) for word in query.keyword.split()),
+            "language": f"{query.base_language}-{query.country.upper()}",
+            "categories": "general",
+            "format": "json",
+        }
+        service = Service(NAME, str(self.settings.base_url), AT_ONCE, self.settings.per_minute)
+        identity = {"provider": NAME, "params": params}
+        return buy(Call(service, "search", identity, partial(self._send, params), _parse))
+
+    def _send(self, params: dict[str, str]) -> Reply:
+        url = f"{self.settings.base_url}/search"
+        response = http.send(NAME, "GET", url, seconds=SECONDS, params=params)
+        if response.status_code != 200:
+            refuse(NAME, response, "Add `json` to `search.formats` in its settings.yml.")
+        return Reply(response.content, 0)
+
+
+def _parse(body: bytes) -> Research:
+    found = read(NAME, Results, body)
+    if found.unresponsive_engines and not found.results:
+        engines = ", ".join(": ".join(engine) for engine in found.unresponsive_engines)
+        raise PassingFault(f"{NAME} got no answer from its engines ({engines})")
+    return Research(
+        hits=web_hits(Hit(item.url, item.title, item.content) for item in found.results),
+        related=phrases(sorted(found.suggestions)),
+    )

@@ -1,0 +1,67 @@
+"""[research], and a table for each search provider."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from steps.settings.base import Address, Table, VariableName
+
+ProviderName = Literal["ahrefs", "serper", "dataforseo", "searxng", "openai", "wikipedia"]
+
+
+class Ahrefs(Table):
+    base_url: Address = "https://api.ahrefs.com/v3"
+    api_key_env: VariableName = "AHREFS_API_KEY"
+    per_minute: float = Field(default=60, gt=0)
+    related_terms: bool = False
+
+
+class Serper(Table):
+    base_url: Address = "https://google.serper.dev"
+    api_key_env: VariableName = "SERPER_API_KEY"
+    per_minute: float = Field(default=3000, gt=0)
+    usd_per_search: float = Field(default=0.001, ge=0)
+
+
+class DataForSeo(Table):
+    base_url: Address = "https://api.dataforseo.com/v3"
+    login_env: VariableName = "DATAFORSEO_LOGIN"
+    password_env: VariableName = "DATAFORSEO_PASSWORD"
+    per_minute: float = Field(default=2000, gt=0)
+
+
+class Searxng(Table):
+    base_url: Address | None = None
+    per_minute: float = Field(default=20, gt=0)
+
+
+class OpenAiSearch(Table):
+    base_url: Address = "https://api.openai.com/v1"
+    api_key_env: VariableName = "OPENAI_API_KEY"
+    per_minute: float = Field(default=500, gt=0)
+    model: str = Field(default="gpt-6-luna", min_length=1)
+    reasoning_effort: str = "low"
+
+
+class Wikipedia(Table):
+    base_url: Address = "https://{language}.wikipedia.org"
+    per_minute: float | None = Field(default=None, gt=0)
+    contact: str = Field(default="", pattern=r"^[ -~]*$")
+
+
+class Research(Table):
+    providers: tuple[ProviderName, ...] = ()
+    ahrefs: Ahrefs = Field(default_factory=Ahrefs)
+    serper: Serper = Field(default_factory=Serper)
+    dataforseo: DataForSeo = Field(default_factory=DataForSeo)
+    searxng: Searxng = Field(default_factory=Searxng)
+    openai: OpenAiSearch = Field(default_factory=OpenAiSearch)
+    wikipedia: Wikipedia = Field(default_factory=Wikipedia)
+
+    @model_validator(mode="after")
+    def _providers_are_usable(self) -> Self:
+        if len(set(self.providers)) < len(self.providers):
+            raise ValueError("names a provider twice in `providers`")
+        if "searxng" in self.providers and not self.searxng.base_url:
+            raise ValueError("needs your instance's address as `base_url` under [research.searxng]")
+        return self
