@@ -1,12 +1,23 @@
 """The one Markdown parser, and a flat view of what it finds."""
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+EXTENSIONS = ["table", "strikethrough"]
+SAFE_URL = re.compile(r"(?:https?|mailto|tel):|(?![^/?#]*:)", re.I)  # Or relative.
+CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)", re.S)
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return bool(SAFE_URL.match(url))
+
+
+parser = _Parser("commonmark", {"html": False}).enable(EXTENSIONS)
 
 Kind = Literal["heading", "paragraph", "item", "quote", "header_row", "row", "code"]
 

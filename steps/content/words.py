@@ -9,70 +9,23 @@ from typing import NamedTuple
 
 import Stemmer
 
-UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_{UNSPACED}]+)*")
+from steps.content.small_words import SMALL_WORDS
+
+UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+# Python's \w leaves out combining marks: accents, and the vowels of Hebrew, Arabic and Indic scripts.
+_MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
+LETTER = rf"[^\W_{UNSPACED}]"
+WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:[{_MARKS}]+{LETTER}*|['’]{LETTER}+)*+")
 SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)*_]*(?=\s+[^a-z\s])|(?<=[。！？])[”」]?")
-SMALL_WORDS = {
-    "en": frozenset(
-        [
-            "a",
-            "an",
-            "and",
-            "are",
-            "as",
-            "at",
-            "be",
-            "but",
-            "by",
-            "can",
-            "do",
-            "does",
-            "for",
-            "from",
-            "has",
-            "have",
-            "how",
-            "i",
-            "if",
-            "in",
-            "into",
-            "is",
-            "it",
-            "its",
-            "my",
-            "near",
-            "not",
-            "of",
-            "on",
-            "or",
-            "our",
-            "so",
-            "than",
-            "that",
-            "the",
-            "their",
-            "them",
-            "then",
-            "there",
-            "these",
-            "they",
-            "this",
-            "to",
-            "was",
-            "we",
-            "were",
-            "what",
-            "when",
-            "where",
-            "which",
-            "who",
-            "why",
-            "will",
-            "with",
-            "you",
-            "your",
-        ]
-    ),
+# Only on Latin and Greek letters: й is not и, and パ is not ハ.
+ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+ELISION = re.compile(r"^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'")
+# Words that are written joined to the next or the last, and that the stemmers leave on.
+CLITICS = {
+    "fr": ELISION,
+    "it": ELISION,
+    "ca": ELISION,
+    "ko": re.compile("(?<=..)(?:에서|으로|[은는이가을를의에와과로도])$"),
 }
 
 _stemming = threading.Lock()  # A Stemmer is not safe to share between threads.
@@ -92,22 +45,40 @@ def words(text: str) -> list[Word]:
 
 def fold(text: str) -> str:
     """Lower case, without accents."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text).casefold().replace("’", "'")
+    return unicodedata.normalize("NFC", ACCENTS.sub("", decomposed))
+
+
+@lru_cache(maxsize=256)
+def base_language(language: str) -> str:
+    """The language without its region or script: pt-BR gives pt."""
+    return re.split("[-_]", language.strip().lower())[0]
 
 
 @lru_cache(maxsize=200_000)
 def stem(word: str, language: str) -> str:
+    language = base_language(language)
+    word = unicodedata.normalize("NFC", word.lower().replace("’", "'"))
+    if language in CLITICS:
+        word = CLITICS[language].sub("", word)
+    if stemmer := _stemmer(language):
+        with _stemming:
+            word = stemmer.stemWord(word)
+    return fold(word)
+
+
+@lru_cache(maxsize=256)
+def _stemmer(language: str) -> "Stemmer.Stemmer | None":
     try:
-        stemmer = Stemmer.Stemmer(language[:2].lower())
-    except KeyError:
-        return fold(word)
-    with _stemming:
-        return fold(stemmer.stemWord(word.lower()))
+        return Stemmer.Stemmer("no" if language == "nb" else language, 0)
+    except (KeyError, UnicodeEncodeError):
+        return None
 
 
 def is_small(word: str, language: str) -> bool:
-    return word.lower() in SMALL_WORDS.get(language[:2].lower(), ())
+    return word.lower() in SMALL_WORDS.get(base_language(language), ())
 
 
 def terms(text: str, language: str) -> list[str]:

@@ -1,0 +1,56 @@
+"""What the rules know about an article besides its text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from steps.content.language import Headings, headings
+from steps.content.markdown import blocks
+from steps.content.model import Article, Part, Source
+from steps.settings.rules import Rules
+
+METADATA: tuple[Part, ...] = ("title", "meta_title", "meta_description")
+
+
+@dataclass(frozen=True)
+class Context:
+    keyword: str
+    language: str
+    rules: Rules
+    sources: Sequence[Source] = ()
+    site_name: str = ""
+    outline: Sequence[str] = ()
+
+
+class Frame(NamedTuple):
+    """The parts that a format requires."""
+
+    introduction: bool
+    conclusion: bool
+    faq: bool
+    subheadings: bool  # An H3 outside the FAQ.
+    table: bool
+
+
+def frame(context: Context) -> Frame:
+    return Frame(*(getattr(context.rules, part) for part in Frame._fields))
+
+
+def section_headings(context: Context) -> Headings:
+    standard = headings(context.language)._asdict()
+    return Headings(
+        *(getattr(context.rules, f"{name}_heading") or text for name, text in standard.items())
+    )
+
+
+def places(article: Article) -> Iterator[tuple[Part, int, str]]:
+    """All the text a reader sees, other than code blocks, with its part and line."""
+    for part in METADATA:
+        yield part, 0, getattr(article, part)
+    for block in blocks(article.body):
+        if block.kind != "code":
+            yield "body", block.line, block.text
+
+
+def label(part: Part) -> str:
+    return part.replace("_", " ")

@@ -1,0 +1,143 @@
+"""Rules on length, sections and headings."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from steps.content.keyword import keyword_count
+from steps.content.language import count_words, length_unit, word_count
+from steps.content.markdown import Block, blocks
+from steps.content.model import Article, Finding
+from steps.content.rules.context import Context, section_headings
+from steps.content.sections import Section, questions, same_heading, sections
+
+
+def min_words(article: Article, context: Context) -> Iterator[Finding]:
+    length, wanted = word_count(article.body, context.language), context.rules.min_words
+    if length < wanted:
+        yield Finding(
+            "min_words",
+            f"The body has {length:,} {length_unit(context.language)} and needs {wanted:,}. "
+            f"Add at least {wanted - length:,}, with specifics and no filler.",
+        )
+
+
+def introduction(article: Article, context: Context) -> Iterator[Finding]:
+    name, rules = section_headings(context).introduction, context.rules
+    found = sections(article.body)
+    if not found:
+        yield Finding("introduction", f'Start with a section headed "## {name}".')
+        return
+    heading, content = found[0]
+    if not same_heading(heading.text, name):
+        yield at(heading, "introduction", f'The first H2 must be "## {name}".')
+        return
+    paragraphs = [block for block in content if block.kind not in ("heading", "code")]
+    text = "\n".join(block.text for block in paragraphs)
+    length, unit = count_words(text), length_unit(context.language)
+    if length < rules.introduction_min_words:
+        message = f'"{name}" has {length} {unit}. It needs {rules.introduction_min_words} or more.'
+        yield at(paragraphs[-1] if paragraphs else heading, "introduction", message)
+    excess = length - (rules.introduction_max_words or math.inf)
+    for block in sorted(paragraphs, key=lambda block: -len(block.text)):
+        if excess <= 0:
+            break
+        cut = int(min(excess, count_words(block.text)))
+        excess -= cut
+        yield at(
+            block,
+            "introduction",
+            f'"{name}" has {length} {unit}; the most is {rules.introduction_max_words}. '
+            f"Cut at least {cut} here.",
+        )
+    if rules.keyword_in_introduction and not keyword_count(text, context.keyword, context.language):
+        message = f'Use the keyword "{context.keyword}" in "{name}".'
+        yield at(paragraphs[0] if paragraphs else heading, "introduction", message)
+
+
+def closing_headings(context: Context) -> list[str]:
+    names, rules = section_headings(context), context.rules
+    return [names.conclusion] * rules.conclusion + [names.faq] * rules.faq
+
+
+def closing_sections(article: Article, context: Context) -> Iterator[Finding]:
+    names, wanted = section_headings(context), closing_headings(context)
+    found = [section.heading for section in sections(article.body)]
+    # Code adds the first two after the writer's last section; an optional FAQ may close too.
+    may_follow = [names.related, names.sources] + [names.faq] * (not context.rules.faq)
+    while found and _is_one_of(found[-1], may_follow):
+        found.pop()
+    order = "The article must end with " + ", then ".join(f'"## {name}"' for name in wanted)
+    missing = [name for name in wanted if not any(same_heading(h.text, name) for h in found)]
+    if missing:
+        for name in missing:
+            message = f'{order}. It has no "## {name}": add that section, or rename one.'
+            yield Finding("closing_sections", message)
+        return
+    for heading, name in zip(reversed(found), reversed(wanted), strict=False):
+        if not same_heading(heading.text, name):
+            yield at(heading, "closing_sections", f'{order}. Here it has "{heading.text}".')
+            return
+    if context.rules.faq and not questions(article.body, names.faq):
+        message = f'Give "{names.faq}" questions as H3 headings, each with its answer below it.'
+        yield at(found[-1], "closing_sections", message)
+
+
+def main_sections(article: Article, context: Context) -> list[Section]:
+    """Those that are not one of the standard ones."""
+    standard = section_headings(context)
+    return [s for s in sections(article.body) if not _is_one_of(s.heading, standard)]
+
+
+def subheadings(article: Article, context: Context) -> Iterator[Finding]:
+    faq = section_headings(context).faq
+    outside = [s for s in sections(article.body) if not same_heading(s.heading.text, faq)]
+    if any(block.level == 3 for section in outside for block in section.content):
+        return
+    message = f'The article needs an H3 ("### ") outside "{faq}".'
+    if candidates := [s.content for s in main_sections(article, context) if s.content]:
+        longest = max(candidates, key=lambda content: sum(len(block.text) for block in content))
+        yield at(longest[len(longest) // 2], "subheadings", f"{message} Add one above this text.")
+    else:
+        yield Finding("subheadings", message)
+
+
+def heading_skip(article: Article, context: Context) -> Iterator[Finding]:
+    previous = 1  # The title is the H1.
+    for heading in (block for block in blocks(article.body) if block.level):
+        if heading.level == 1:
+            yield at(heading, "heading_skip", "Only the title is an H1. Make this an H2.")
+        elif heading.level > previous + 1:
+            message = f"H{heading.level} follows H{previous}. Make it an H{previous + 1}."
+            yield at(heading, "heading_skip", message)
+        previous = heading.level
+
+
+def empty_section(article: Article, context: Context) -> Iterator[Finding]:
+
+    end = Block("heading", "", 0, 0, level=1)
+    for block, following in pairwise([*blocks(article.body), end]):
+        if 0 < following.level <= block.level:
+            message = f'"{block.text}" has no text under it. Write some, or remove the heading.'
+            yield at(block, "empty_section", message)
+
+
+def outline(article: Article, context: Context) -> Iterator[Finding]:
+    found = [block.text for block in blocks(article.body) if block.level]
+    position = 0
+    for wanted in (entry.lstrip("# ") for entry in context.outline):
+        matches = [index for index, text in enumerate(found) if same_heading(text, wanted)]
+        if later := [index for index in matches if index >= position]:
+            position = later[0] + 1
+        elif matches:
+            yield Finding("outline", f'The outline has "{wanted}" after "{found[position - 1]}".')
+        else:
+            yield Finding("outline", f'The outline needs a section headed "{wanted}".')
+
+
+def at(block: Block, rule: str, message: str) -> Finding:
+    return Finding(rule, message, block.text, block.line)
+
+
+def _is_one_of(heading: Block, names: Sequence[str]) -> bool:
+    return any(same_heading(heading.text, name) for name in names)

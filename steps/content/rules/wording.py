@@ -1,0 +1,107 @@
+"""Rules on words that should not reach a reader."""
+
+import re
+from collections.abc import Iterator
+
+from steps.content.keyword import Phrases
+from steps.content.language import CHARACTER
+from steps.content.markdown import CODE_SPAN, blocks
+from steps.content.model import Article, Finding
+from steps.content.rules.context import METADATA, Context, places
+from steps.content.rules.structure import at
+from steps.content.words import WORD, fold
+
+SHINGLE = 4
+MIN_REPEATED_WORDS = {"paragraph": 10, "quote": 10, "item": 20}  # Short items repeat by nature.
+REPEATED_SHARE = 0.8
+
+PLACEHOLDER = re.compile(
+    r"""
+    \{\{[^{}\n]{1,60}\}\} | \{%[^{}\n]{1,60}%\} | (?<![\w}])\{[a-z_][a-z_ ]{2,30}\}
+    | (?<![a-z0-9])[\[<【] (?: (?:insert|your|add|enter|placeholder|todo|tbd|citation\ needed
+          |source\ needed|link\ to|image|ihre?|dein|inserta|insertar|tu|su|votre)\b | 插入 | 你的 | 您的
+        ) [^\[\]<>【】\n]{0,60} [\]>】]
+    | (?<![a-z0-9])\[ (?:[a-z]{1,20}\ )? (?:name|city|company|brand|product|number|phone|email|address
+          |date|year|price|link|url|keyword|location|website|stadt|firmenname|ciudad|nombre
+          |城市|公司名称) \]
+    | \blorem\ ipsum\b
+    | (?-i: \b(?:TODO|FIXME)\b | \bTBD\b | [$€£]X+\b | \bXX+% | \bX% | \b20XX\b | \bXXX-XXXX\b )
+    """,
+    re.I | re.X,
+)
+AI_REMARK = re.compile(
+    r"""
+    \bas\ an?\ (?:ai(?:\ language\ model|\ model|\ assistant)?|(?:large\ )?language\ model),?\ (?-i:I)\b
+    | (?:^|(?<=[.!?]\ ))as\ an\ ai(?:\ language\ model)?,
+    | \bi(?:\ am|['’]m)\ (?:just\ |only\ )?an?\ (?:ai|(?:large\ )?language\ model)\b(?!\ [a-z]+(?:er|ant|ist)\b)
+    | \bmy\ (?:knowledge\ cut-?off|training\ data|last\ (?:knowledge|training)\ update)
+    | \bi\ (?:do\ not|don['’]t)\ have\ (?:access\ to\ )?real-time
+    | \bi\ (?:cannot|can['’]t)\ (?:browse\ the|(?:fulfill?|assist\ with|help\ with)\ (?:this|that)\ request)
+    | ^(?:(?:sure|certainly|of\ course)[,!.]\ )?here(?:\ is|['’]s)\ (?:the|your|an?)
+        \ (?:(?:revised|rewritten|requested|updated|seo-optimi[sz]ed)\ )?(?:article|blog\ post)\b
+    | \b(?:the\ provided\ (?:sources|evidence|brief)|the\ (?:sources|evidence)\ provided\ (?:do|does)\b)
+    | \bals\ (?:ki|ki-sprachmodell|sprachmodell)\ (?:kann|habe|bin)\ ich
+    | \bcomo\ (?:una?\ )?(?:modelo\ de\ (?:lenguaje|linguagem)(?:\ de\ ia)?|ia),\ (?:no|não)\b
+    | \ben\ tant\ qu(?:['’]ia|e\ modèle\ de\ langage),\ je
+    | 作为(?:一个|一名)?\ ?(?:ai|人工智能)?\ ?(?:语言模型|助手|ai|人工智能)[，,]\ ?我
+    | (?:ai|言語モデル)として、私
+    """,
+    re.I | re.X,
+)
+
+
+def banned_phrase(article: Article, context: Context) -> Iterator[Finding]:
+    # A phrase inside the keyword cannot be both banned and required.
+    banned = tuple(
+        phrase
+        for phrase in context.rules.banned_phrases
+        if not any(Phrases((phrase,), context.language).find(context.keyword))
+    )
+    phrases = Phrases(banned, context.language)
+    for part, line, text in places(article):
+        for found in dict.fromkeys(phrases.find(text)):
+            message = f'"{found}" is a banned phrase. Say it plainly, or cut it.'
+            yield Finding("banned_phrase", message, found, line, part)
+
+
+def placeholder(article: Article, context: Context) -> Iterator[Finding]:
+    advice = "is a placeholder. Put the real thing from the sources, or cut the sentence."
+    return _matches(PLACEHOLDER, "placeholder", advice, article, context)
+
+
+def ai_remark(article: Article, context: Context) -> Iterator[Finding]:
+    advice = "is a remark about the writing, not for the reader. Cut the sentence."
+    return _matches(AI_REMARK, "ai_remark", advice, article, context)
+
+
+def _matches(
+    pattern: re.Pattern[str], rule: str, advice: str, article: Article, context: Context
+) -> Iterator[Finding]:
+    """Other than in the keyword or in code, where such words are the subject."""
+    lines = article.body.split("\n")
+    last_lines = {block.line: block.last_line for block in blocks(article.body)}
+    for part, line, text in places(article):
+        for found in dict.fromkeys(match[0] for match in pattern.finditer(text)):
+            source = "" if part in METADATA else "\n".join(lines[line - 1 : last_lines[line]])
+            in_code = sum(span[0].count(found) for span in CODE_SPAN.finditer(source))
+            if text.count(found) > in_code and fold(found) not in fold(context.keyword):
+                yield Finding(rule, f'"{found}" {advice}', found, line, part)
+
+
+def repeated_paragraph(article: Article, context: Context) -> Iterator[Finding]:
+    """A paragraph made almost wholly of runs of words that came before it."""
+    seen: set[tuple[str, ...]] = set()
+    for block in blocks(article.body):
+        if block.kind not in MIN_REPEATED_WORDS:
+            continue
+        found = WORD.findall(fold(block.text))
+        scale = 2 if CHARACTER.search(block.text) else 1  # About two characters make a word.
+        if len(found) < MIN_REPEATED_WORDS[block.kind] * scale:
+            continue
+        size = SHINGLE * scale
+        runs = [tuple(found[start : start + size]) for start in range(len(found) - size + 1)]
+        repeats = sum(run in seen for run in runs)
+        if repeats >= REPEATED_SHARE * len(runs):
+            message = "This repeats earlier text. Cut it, or say something new."
+            yield at(block, "repeated_paragraph", message)
+        seen.update(runs)
