@@ -37,12 +37,12 @@ MASK = re.compile(r"\0(\d+)\0")
 ESCAPE_OR_CODE = re.compile(rf"\\[\\`]|{CODE_SPAN.pattern.removeprefix('(?<!`)')}|`+", re.S)
 
 HIDDEN = "script|style|iframe|object|svg|math|noscript|template|textarea|form|video|audio|head"
-ELEMENTS = "|".join(
-    [HIDDEN, *block_names]
-    + """a abbr area b bdi bdo big br button canvas cite code del dfn em embed font i img input ins
-    kbd label mark marquee meta picture pre q s samp select small source span strike strong sub sup
-    time tt u var wbr""".split()
+INLINE = (
+    "a|abbr|area|b|bdi|bdo|big|br|button|canvas|cite|code|del|dfn|em|embed|font|i|img|input|ins|"
+    "kbd|label|mark|marquee|meta|picture|pre|q|s|samp|select|small|source|span|strike|strong|sub|"
+    "sup|time|tt|u|var|wbr"
 )
+ELEMENTS = "|".join([HIDDEN, INLINE, *block_names])
 ATTRIBUTES = r"""(?:[\s/](?:"[^"]{0,2000}"|'[^']{0,2000}'|[^<>]){0,2000}+)?"""
 HIDDEN_ELEMENT = re.compile(
     rf"<({HIDDEN})(?=[\s/>])(?:(?!<\1[\s/>]).)*?</\1\s*>|<!--(?:(?!<!--).)*?-->", re.I | re.S

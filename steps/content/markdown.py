@@ -38,6 +38,11 @@ def plain_text(inline: Token) -> str:
     )
 
 
+def escape(text: str) -> str:
+    """Plain text as inline Markdown that shows exactly that text."""
+    return re.sub(r"[\\`*_\[\]<>&#~|]", r"\\\g<0>", text)
+
+
 @lru_cache(maxsize=256)
 def blocks(markdown: str) -> tuple[Block, ...]:
     found: list[Block] = []

@@ -12,7 +12,7 @@ import Stemmer
 from steps.content.small_words import SMALL_WORDS
 
 UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-# Python's \w leaves out combining marks: accents, and the vowels of Hebrew, Arabic and Indic scripts.
+# Python's \w leaves out combining marks: accents, and Hebrew, Arabic and Indic vowels.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 LETTER = rf"[^\W_{UNSPACED}]"
 WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:[{_MARKS}]+{LETTER}*|['’]{LETTER}+)*+")

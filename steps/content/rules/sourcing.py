@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from steps.content.evidence import check_claims
 from steps.content.model import Article, Finding
+from steps.content.originality import copied_passages
 from steps.content.rules.context import Context
 
 
 def unsourced_figure(article: Article, context: Context) -> Iterator[Finding]:
-    from steps.content.evidence import check_claims
-
     for claim in check_claims(
         article,
         context.sources,
@@ -17,15 +17,11 @@ def unsourced_figure(article: Article, context: Context) -> Iterator[Finding]:
         site_name=context.site_name,
     ):
         if not claim.support:
-            message = f'"{claim.text}" {claim.reason}. Use what a source says, or cut the claim.'
+            message = f'"{claim.text}": {claim.reason}'
             yield Finding("unsourced_figure", message, claim.sentence, claim.line, claim.part)
 
 
 def copied_passage(article: Article, context: Context) -> Iterator[Finding]:
-    from steps.content.originality import copied_passages
-
-    for passage in copied_passages(
+    yield from copied_passages(
         article, context.sources, language=context.language, min_words=context.rules.copied_passage
-    ):
-        message = "This is copied from a source. Put it in your own words."
-        yield Finding("copied_passage", message, passage.text, passage.line)
+    )

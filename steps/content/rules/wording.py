@@ -18,28 +18,30 @@ REPEATED_SHARE = 0.8
 PLACEHOLDER = re.compile(
     r"""
     \{\{[^{}\n]{1,60}\}\} | \{%[^{}\n]{1,60}%\} | (?<![\w}])\{[a-z_][a-z_ ]{2,30}\}
-    | (?<![a-z0-9])[\[<【] (?: (?:insert|your|add|enter|placeholder|todo|tbd|citation\ needed
-          |source\ needed|link\ to|image|ihre?|dein|inserta|insertar|tu|su|votre)\b | 插入 | 你的 | 您的
-        ) [^\[\]<>【】\n]{0,60} [\]>】]
-    | (?<![a-z0-9])\[ (?:[a-z]{1,20}\ )? (?:name|city|company|brand|product|number|phone|email|address
-          |date|year|price|link|url|keyword|location|website|stadt|firmenname|ciudad|nombre
-          |城市|公司名称) \]
+    | (?<![a-z0-9]) [\[<【]
+      (?: (?:insert|your|add|enter|placeholder|todo|tbd|(?:citation|source)\ needed|link\ to|image
+            |ihre?|dein|insertar?|tu|su|votre)\b | 插入 | 你的 | 您的 )
+      [^\[\]<>【】\n]{0,60} [\]>】]
+    | (?<![a-z0-9]) \[ (?:[a-z]{1,20}\ )?
+      (?:name|city|company|brand|product|number|phone|email|address|date|year|price|link|url
+        |keyword|location|website|stadt|firmenname|ciudad|nombre|城市|公司名称) \]
     | \blorem\ ipsum\b
-    | (?-i: \b(?:TODO|FIXME)\b | \bTBD\b | [$€£]X+\b | \bXX+% | \bX% | \b20XX\b | \bXXX-XXXX\b )
+    | (?-i: \b(?:TODO:|FIXME\b|TBD\b) | [$€£]X+\b | \bX+% | \b20XX\b | \bXXX-XXXX\b )
     """,
     re.I | re.X,
 )
 AI_REMARK = re.compile(
     r"""
-    \bas\ an?\ (?:ai(?:\ language\ model|\ model|\ assistant)?|(?:large\ )?language\ model),?\ (?-i:I)\b
-    | (?:^|(?<=[.!?]\ ))as\ an\ ai(?:\ language\ model)?,
-    | \bi(?:\ am|['’]m)\ (?:just\ |only\ )?an?\ (?:ai|(?:large\ )?language\ model)\b(?!\ [a-z]+(?:er|ant|ist)\b)
-    | \bmy\ (?:knowledge\ cut-?off|training\ data|last\ (?:knowledge|training)\ update)
+    \bas\ an?\ (?:ai(?:\ language\ model|\ model|\ assistant)?|(?:large\ )?language\ model),?\ i\b
+    | (?:^|(?<=[.!?]\ )) as\ an\ ai(?:\ language\ model)?,
+    | \bi(?:\ am|['’]m)\ (?:just\ |only\ )?an?\ (?:ai(?=[,.]|\ (?:and|assistant|language|model))
+        |(?:large\ )?language\ model)
+    | \bmy\ (?:knowledge\ cut-?off|last\ (?:knowledge|training)\ update)
     | \bi\ (?:do\ not|don['’]t)\ have\ (?:access\ to\ )?real-time
-    | \bi\ (?:cannot|can['’]t)\ (?:browse\ the|(?:fulfill?|assist\ with|help\ with)\ (?:this|that)\ request)
-    | ^(?:(?:sure|certainly|of\ course)[,!.]\ )?here(?:\ is|['’]s)\ (?:the|your|an?)
+    | \bi\ (?:cannot|can['’]t)\ (?:fulfill?|assist\ with|help\ with)\ (?:this|that)\ request
+    | ^(?:(?:sure|certainly|of\ course)[,!.]\ )? here(?:\ is|['’]s)\ (?:the|your)
         \ (?:(?:revised|rewritten|requested|updated|seo-optimi[sz]ed)\ )?(?:article|blog\ post)\b
-    | \b(?:the\ provided\ (?:sources|evidence|brief)|the\ (?:sources|evidence)\ provided\ (?:do|does)\b)
+    | \bthe\ (?:provided|supplied)\ (?:sources|evidence|brief)\b
     | \bals\ (?:ki|ki-sprachmodell|sprachmodell)\ (?:kann|habe|bin)\ ich
     | \bcomo\ (?:una?\ )?(?:modelo\ de\ (?:lenguaje|linguagem)(?:\ de\ ia)?|ia),\ (?:no|não)\b
     | \ben\ tant\ qu(?:['’]ia|e\ modèle\ de\ langage),\ je

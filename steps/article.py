@@ -1,0 +1,76 @@
+"""Stage `article`: everything that publishing needs, in one file."""
+
+import json
+from functools import partial
+
+from steps import __version__, names
+from steps.content.additions import safe_source, with_call_to_action, with_sources
+from steps.content.artifacts import read_article
+from steps.content.document import CitedSource, Cover, Document, Review
+from steps.content.language import Headings, reading_minutes, word_count
+from steps.content.render import render_html
+from steps.content.rules import Context, section_headings
+from steps.content.sections import questions
+from steps.content.structured_data import json_ld
+from steps.engine.run import Run
+from steps.engine.stage import Outcome, Recipe
+from steps.errors import ContentFailure
+from steps.files import digest, to_json
+from steps.inputs.row import Row
+from steps.settings.site import Site
+from steps.workspace import Workspace
+
+
+def recipe(workspace: Workspace, row: Row) -> Recipe:
+    site, language = workspace.settings.site, workspace.language(row)
+    headings = section_headings(Context(row.keyword, language, workspace.rules(row)))
+    inputs = (
+        row.columns("keyword", "secondary_keywords", "pillar", "cluster")
+        | workspace.locale_inputs(row)
+        | site.chosen("site", "name", "url", "call_to_action", "link_sources")
+        | {"section headings": list(headings), "pseo's version": __version__}
+    )
+    return Recipe(inputs, partial(assemble, row, language, site, headings))
+
+
+def assemble(row: Row, language: str, site: Site, headings: Headings, run: Run) -> Outcome:
+    checked = run.details("quality_check")
+    review = Review.model_validate(checked["review"])
+    if review.decision == "repair_needed":
+        raise ContentFailure(f"The article has not passed its check. See {names.REPORT}.")
+    article = read_article(run.text(names.LINKED), run.text(names.METADATA))
+    sources = [safe_source(CitedSource.model_validate(source)) for source in checked["sources"]]
+
+    body = with_call_to_action(article.body, site.call_to_action, headings)
+    if site.link_sources:
+        body = with_sources(body, sources, headings.sources)
+
+    document = Document(
+        slug=row.slug,
+        keyword=row.keyword,
+        secondary_keywords=list(row.secondary_keywords),
+        pillar=row.pillar,
+        cluster=row.cluster,
+        language=language,
+        title=article.title,
+        meta_title=article.meta_title,
+        meta_description=article.meta_description,
+        content_markdown=body,
+        content_html=render_html(body),
+        word_count=word_count(body, language),
+        reading_minutes=reading_minutes(body, language),
+        cover=_cover(run),
+        internal_links=run.details("internal_linked")["links"],
+        sources=sources,
+        faq=questions(article.body, headings.faq),
+        json_ld=[],
+        review=review,
+        cost_micro_usd=run.article_cost,
+    )
+    document.json_ld = json_ld(document, site_name=site.name, site_url=site.url)
+    return Outcome({names.ARTICLE: to_json(document.model_dump(mode="json"))})
+
+
+def _cover(run: Run) -> Cover:
+    stored = {"path": names.COVER, "digest": digest(run.read(names.COVER))}
+    return Cover.model_validate(json.loads(run.read(names.COVER_INFO)) | stored)
