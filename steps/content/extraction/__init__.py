@@ -1,0 +1,29 @@
+"""A web page's main text, as Markdown."""
+
+from dataclasses import dataclass
+
+from steps.content.extraction.choose import main_blocks
+from steps.content.extraction.layout import lay_out
+from steps.content.extraction.parse import UnreadablePage, parse
+from steps.content.extraction.render import to_markdown
+
+__all__ = ["Extracted", "UnreadablePage", "extract"]
+
+MAX_TITLE = 200
+
+
+@dataclass(frozen=True)
+class Extracted:
+    title: str
+    markdown: str  # No link targets, images or raw HTML.
+
+
+def extract(html: str) -> Extracted:
+    """Raises UnreadablePage for a page past the limits on size and nesting."""
+    tree = parse(html)
+    named = tree.css_first("head > title") or tree.css_first("h1")
+    title = " ".join(named.text().split())[:MAX_TITLE] if named else ""
+    if tree.body is None:
+        return Extracted(title, "")
+    layout = lay_out(tree.body)
+    return Extracted(title, to_markdown(layout, main_blocks(layout)))

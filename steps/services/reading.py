@@ -1,0 +1,94 @@
+"""Turns an address or a saved file into a page of research, or into the reason it is none."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+
+from steps.content import vetting
+from steps.content.extraction import Extracted, UnreadablePage, extract
+from steps.services.fetch import FetchError, shared_fetcher
+from steps.services.gather import Errand
+from steps.settings.fetch import Fetch
+
+Keep = Callable[[object, Callable[[], bytes]], bytes]
+
+STORED_VERSION = 1
+HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+TEXT_TYPES = ("text/plain", "text/markdown")
+LEAST_RESULT_WORDS = 100
+LEAST_SOURCE_WORDS = 10
+MAX_RESULT_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Page:
+    location: str
+    title: str = ""
+    text: str = ""
+    fault: str = ""  # Why it cannot be used.
+    passing: bool = False
+    reached: bool | None = None  # Whether its host took a connection; None when none was tried.
+
+    @cached_property
+    def shingles(self) -> frozenset[tuple[str, ...]]:
+        return vetting.shingles(self.text)
+
+
+@dataclass(frozen=True)
+class Reader:
+    settings: Fetch
+    own_host: str
+    keep: Keep
+
+    def source(self, url: str) -> Errand[Page]:
+        """A person chose this page, so it is waited for, and tried twice."""
+
+        def read() -> Page:
+            page = self._read(url, chosen=True)
+            return self._read(url, chosen=True) if page.passing else page
+
+        return Errand(read, lambda _: False)
+
+    def result(self, url: str) -> Errand[Page]:
+        return Errand(partial(self._read_result, url), partial(self._is_slow, url))
+
+    def _is_slow(self, url: str, start: float) -> bool:
+        # A host that is answering other jobs is busy, not slow.
+        with suppress(FetchError):
+            start = max(start, shared_fetcher(self.settings).last_answer(url))
+        return time.monotonic() - start > self.settings.slow_seconds
+
+    def _read_result(self, url: str) -> Page:
+        if fault := vetting.address_fault(url, self.own_host):
+            return Page(url, fault=fault)
+        page = self._read(url, chosen=False)
+        if fault := vetting.address_fault(page.location, self.own_host):
+            return Page(url, fault=fault)
+        return page
+
+    def _read(self, url: str, chosen: bool) -> Page:
+        identity = {"page": url, "chosen": chosen, "version": STORED_VERSION}
+        try:
+            stored = json.loads(self.keep(identity, partial(self._fetch, url, chosen)))
+        except FetchError as error:
+            return Page(url, fault=str(error), passing=error.passing, reached=not error.unreachable)
+        except UnreadablePage as error:
+            return Page(url, fault=str(error), reached=True)
+        return Page(stored["url"], stored["title"], stored["markdown"], reached=True)
+
+    def _fetch(self, url: str, chosen: bool) -> bytes:
+        """Raises for a bad page, since a block page that was stored would defeat every retry."""
+        fetched = shared_fetcher(self.settings).get(url, types=HTML_TYPES + TEXT_TYPES)
+        if fetched.media_type in TEXT_TYPES:
+            page = Extracted("", fetched.text.replace("\r\n", "\n"))
+        else:
+            page = extract(fetched.text)
+        if fault := vetting.page_fault(page, LEAST_SOURCE_WORDS if chosen else LEAST_RESULT_WORDS):
+            raise UnreadablePage(fault)
+        if not chosen and len(page.markdown) > MAX_RESULT_CHARACTERS:
+            start = page.markdown[:MAX_RESULT_CHARACTERS]
+            page = replace(page, markdown=(start.rpartition("\n")[0] or start) + "\n")
+        return json.dumps({"url": fetched.url, **asdict(page)}, ensure_ascii=False).encode()
