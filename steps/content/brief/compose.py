@@ -1,0 +1,116 @@
+"""Puts the parts of a brief together under one token budget."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median
+
+from steps.content.brief.evidence import choose_passages
+from steps.content.brief.file import Brief, brief_file
+from steps.content.brief.intent import guess_intent
+from steps.content.brief.key_terms import key_terms
+from steps.content.brief.noise import SALES_TALK, is_unsafe, tidy
+from steps.content.brief.pages import Page, read_pages
+from steps.content.brief.subtopics import subtopics_and_gaps
+from steps.content.generic import topic_terms
+from steps.content.model import Research, Source
+from steps.content.words import count_tokens, terms
+
+MAX_QUESTIONS = 8
+MAX_UNANSWERED = 3
+MAX_QUESTION_CHARACTERS = 140
+LIST_FIELDS = ("key_terms", "questions", "gaps", "subtopics")
+QUESTION_START = re.compile(
+    r"(?:how|what|why|when|where|which|who|is|are|can|do|does|should|will)\b", re.I
+)
+
+
+def make_brief(
+    keyword: str,
+    research: Research,
+    sources: Sequence[Source],
+    *,
+    secondary_keywords: Sequence[str] = (),
+    intent: str = "",
+    language: str = "en",
+    tokens: int = 3000,
+) -> Brief:
+    pages = read_pages(sources, keyword, language)
+    subtopics, gaps = subtopics_and_gaps(pages, keyword, language)
+    searched = _safe([*secondary_keywords, *research.related])
+    gaps += [query for query in searched if _is_unanswered(query, pages, keyword, language)][
+        :MAX_UNANSWERED
+    ]
+    asked = [*_safe(research.questions), *_page_questions(pages, keyword, language)]
+    brief = Brief(
+        intent=tidy(intent or research.intent) or guess_intent(keyword, research.hits),
+        subtopics=tuple(subtopics),
+        gaps=tuple(gaps),
+        questions=_distinct((q for q in asked if q not in subtopics + gaps), language),
+        key_terms=tuple(key_terms(pages, keyword, language)),
+        typical_words=_typical_words(pages),
+    )
+    brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens)
+    wanted = " ".join([keyword, *secondary_keywords, *subtopics, *gaps, *brief.questions])
+    room = tokens - count_tokens(brief_file(keyword, brief) + "\n## Evidence\n\n")
+    passages = choose_passages(pages, set(topic_terms(wanted, language)), language, room)
+    return replace(brief, passages=passages)
+
+
+def _safe(texts: Iterable[str]) -> list[str]:
+    return [
+        text
+        for text in map(tidy, texts)
+        if 0 < len(text) <= MAX_QUESTION_CHARACTERS and not is_unsafe(text)
+    ]
+
+
+def _is_unanswered(query: str, pages: Sequence[Page], keyword: str, language: str) -> bool:
+    """Whether a search about our subject asks for something that no page mentions."""
+    asked = set(topic_terms(query, language))
+    related = not asked.isdisjoint(topic_terms(keyword, language))
+    return bool(pages) and related and not any(asked <= page.terms.keys() for page in pages)
+
+
+def _page_questions(pages: Sequence[Page], keyword: str, language: str) -> list[str]:
+    """The pages' own questions about the subject, those with the most familiar words first."""
+    subject = set(topic_terms(keyword, language))
+    familiarity = {}
+    for page in pages:
+        for section in page.sections:
+            text = section.heading
+            if not text.endswith(("?", "？")) or page.names_brand(text) or SALES_TALK.search(text):
+                continue
+            asked = set(topic_terms(text, language))
+            is_question = not language.startswith("en") or QUESTION_START.match(text)
+            if asked and is_question and (page.is_notes or asked & subject):
+                known = sum(term in other.terms for term in asked for other in pages)
+                familiarity[text] = known / len(asked)
+    return sorted(familiarity, key=familiarity.__getitem__, reverse=True)
+
+
+def _distinct(questions: Iterable[str], language: str) -> tuple[str, ...]:
+    kept: dict[str, set[str]] = {}
+    for question in questions:
+        own = set(terms(question, language))
+        if all(len(own & other) < 0.75 * len(own | other) for other in kept.values()):
+            kept[question] = own
+        if len(kept) == MAX_QUESTIONS:
+            break
+    return tuple(kept)
+
+
+def _typical_words(pages: Sequence[Page]) -> int:
+    """Notes say nothing about how long a page on the subject is."""
+    lengths = [page.words for page in pages if not page.is_notes]
+    return int(round(median(lengths), -2)) if lengths else 0
+
+
+def _trimmed(brief: Brief, keyword: str, tokens: int) -> Brief:
+    """Shorten the longest lists until a small budget has room left for evidence."""
+    while count_tokens(brief_file(keyword, brief)) > tokens:
+        field = max(LIST_FIELDS, key=lambda name: len("".join(getattr(brief, name))))
+        if not getattr(brief, field):
+            break
+        brief = replace(brief, **{field: getattr(brief, field)[:-1]})
+    return brief

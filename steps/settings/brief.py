@@ -1,0 +1,9 @@
+"""[brief]."""
+
+from pydantic import Field
+
+from steps.settings.base import Table
+
+
+class Brief(Table):
+    tokens: int = Field(3000, ge=300, le=50_000)
