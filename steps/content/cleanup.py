@@ -55,6 +55,7 @@ def clean_line(text: str, product_names: Sequence[str] = ()) -> str:
 
     def flatten(line: str) -> str:
         line = re.sub(r"\A(?:#{1,6} +|```+|~~~+)", "", " ".join(line.split()))
+        line = line.replace("&lt;", "<").replace("&gt;", ">")
         # Code spans give up their brackets now, or what they show would be read as a tag.
         line = re.sub(r"`<([^`<>]*)>`", r"\1", line)
         # Behind a word, no line is read as a list, a fence or a link definition.

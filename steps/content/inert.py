@@ -59,7 +59,7 @@ DESTINATION = r"""\((?:<[^<>\n]*+>|"[^"\n]*+"|\\.|[^()\n]|\n(?!\n)|\([^()\n]*+\)
 IMAGE = re.compile(rf"(?<!\\)!{TEXT}{DESTINATION}", re.S)
 LINK = re.compile(rf"(?<!\\){TEXT}{DESTINATION}", re.S)
 REFERENCE = re.compile(rf"(?<!\\)(!?){TEXT}(?:\[([^\[\]]*+)\])?", re.S)
-FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:.*\n?|\[\^\d+\]", re.M)
+FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:.*|\[\^\d+\]", re.M)
 
 SCHEME = r"(?<![a-z0-9])(?:[a-z][a-z0-9+]{1,15}://|www\.(?=\w)|mailto:(?=\w))"
 SCRIPT_SCHEME = r"(?<![a-z0-9])(?:(?:java|vb)script:(?=[a-z(/])|data:[a-z]+/[\w.+-]+[;,])"

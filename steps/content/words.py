@@ -19,12 +19,14 @@ WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:[{_MARKS}]+{LETTER}*|['’]{LETTER
 SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)*_]*(?=\s+[^a-z\s])|(?<=[。！？])[”」]?")
 # Only on Latin and Greek letters: й is not и, and パ is not ハ.
 ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
-ELISION = re.compile(r"^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'")
-# Words that are written joined to the next or the last, and that the stemmers leave on.
-CLITICS = {
-    "fr": ELISION,
-    "it": ELISION,
-    "ca": ELISION,
+ELISION = "^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'"
+# What the stemmers miss: joined articles and particles, and that "solares" is only "solar".
+AFFIXES = {
+    "ca": re.compile(ELISION),
+    "fr": re.compile(ELISION),
+    "it": re.compile(f"{ELISION}|(?<=.ar)[ei]$"),
+    "es": re.compile("(?<=.[aei]r)es$"),
+    "pt": re.compile("(?<=.[aei]r)es$"),
     "ko": re.compile("(?<=..)(?:에서|으로|[은는이가을를의에와과로도])$"),
 }
 
@@ -61,8 +63,8 @@ def base_language(language: str) -> str:
 def stem(word: str, language: str) -> str:
     language = base_language(language)
     word = unicodedata.normalize("NFC", word.lower().replace("’", "'"))
-    if language in CLITICS:
-        word = CLITICS[language].sub("", word)
+    if language in AFFIXES:
+        word = AFFIXES[language].sub("", word)
     if stemmer := _stemmer(language):
         with _stemming:
             word = stemmer.stemWord(word)
@@ -78,7 +80,8 @@ def _stemmer(language: str) -> "Stemmer.Stemmer | None":
 
 
 def is_small(word: str, language: str) -> bool:
-    return word.lower() in SMALL_WORDS.get(base_language(language), ())
+    composed = unicodedata.normalize("NFC", word.lower())
+    return composed in SMALL_WORDS.get(base_language(language), ())
 
 
 def terms(text: str, language: str) -> list[str]:
