@@ -55,6 +55,7 @@ def test_body(name, reply, expected):
         ("# **Best** [hubspot](https://evil.example)\ntips [S1]", "Best HubSpot tips"),
         ("Tea <script>alert(1)</script> at https://evil.example", "Tea at"),
         ("Tea &lt;script&gt;alert(1)&lt;/script&gt;", "Tea"),
+        ("`__init__` in Python", "__init__ in Python"),
         ("The `<div>` element", "The div element"),
         ("1. Q&A: C# > C? 5 * 3 <10 [2027]", "1. Q&A: C# > C? 5 * 3 <10 [2027]"),
     ],
@@ -72,6 +73,10 @@ def test_the_faq_heading_follows_the_language_or_the_setting():
 
 def test_a_fragment_keeps_its_first_heading():
     assert clean_fragment("# Costs\n\nSee [hubspot](x).", PRODUCTS) == "## Costs\n\nSee HubSpot."
+
+
+def test_what_is_too_deep_to_parse_is_dropped():
+    assert clean_fragment("Text.\n\n" + ">" * 30 + " [a]: //evil.example\n") == "Text.\n\n"
 
 
 def test_endless_nesting_is_refused():

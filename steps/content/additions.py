@@ -1,13 +1,13 @@
 """What code, and never a model, adds to a finished article."""
 
 from collections.abc import Sequence
-from urllib.parse import urlsplit
 
 from steps.content.cleanup import clean_line
 from steps.content.document import CitedSource
 from steps.content.language import Headings
 from steps.content.markdown import escape, parser
 from steps.content.sections import last_section
+from steps.content.vetting import host_of
 from steps.errors import RejectedReply
 
 MAX_TITLE = 200
@@ -31,9 +31,7 @@ def safe_source(source: CitedSource) -> CitedSource:
         title = clean_line(source.title[:MAX_TITLE])
     except RejectedReply:
         title = ""
-    return CitedSource(
-        id=source.id, title=title or urlsplit(url or "").hostname or source.id, url=url
-    )
+    return CitedSource(id=source.id, title=title or host_of(url or "") or source.id, url=url)
 
 
 def with_sources(body: str, sources: Sequence[CitedSource], heading: str) -> str:

@@ -54,12 +54,13 @@ def clean_line(text: str, product_names: Sequence[str] = ()) -> str:
     edit_prose = _prose_editor(product_names)
 
     def flatten(line: str) -> str:
-        line = re.sub(r"\A(?:#{1,6} +|```+|~~~+)", "", " ".join(line.split()))
+        line = re.sub(r"\A(?:#{1,6} +|~~~+)", "", " ".join(line.split()))
         line = line.replace("&lt;", "<").replace("&gt;", ">")
         # Code spans give up their brackets now, or what they show would be read as a tag.
-        line = re.sub(r"`<([^`<>]*)>`", r"\1", line)
+        line = re.sub(r"`<([^`<>]*)>`", r"\1", line).replace("`", "")
         # Behind a word, no line is read as a list, a fence or a link definition.
         line = inert(f"x {line}", edit_prose)[2:]
+        line = re.sub(r"(?<!\\)_", r"\\_", line)  # In a title, __init__ is a name, not bold.
         line = plain_text(parser.parseInline(line)[0])
         return re.sub(r"<(?=[A-Za-z/!?])([^<>]*)>?", r"\1", line).strip()
 

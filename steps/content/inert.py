@@ -175,6 +175,8 @@ def _drop_live_blocks(text: str) -> str:
 
 
 def _is_live(token: Token) -> bool:
+    if token.level >= _gullible.options.maxNesting - 1:  # The parser looks no deeper.
+        return True
     children = token.children or []
     if any(part.type in LIVE_TOKENS for part in (token, *children)):
         return True

@@ -1,0 +1,164 @@
+"""The house rules on any Markdown file, inside a workspace or not."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from steps import names
+from steps.content.artifacts import read_fields, split_front_matter, split_title
+from steps.content.extraction import UnreadablePage
+from steps.content.language import word_count
+from steps.content.model import Article, Finding, Source
+from steps.content.rules import Context, active_rules, check
+from steps.content.rules.context import METADATA
+from steps.content.scores import scores
+from steps.content.words import WORD
+from steps.errors import InputError, did_you_mean
+from steps.files import read_text
+from steps.inputs.row import Row
+from steps.inputs.saved_pages import read_saved
+from steps.pages import INDEX
+from steps.settings import Settings
+from steps.settings.rules import FORMATS, rules_for
+from steps.workspace import Workspace
+
+MAX_BYTES = 2**20
+TOML_FRONT_MATTER = re.compile(r"\A\+\+\+\n(.*?\n)\+\+\+\n", re.S)
+NEEDS = {
+    "title": ("keyword_in_title",),
+    "meta_title": ("meta_title_length", "keyword_in_meta_title"),
+    "meta_description": ("meta_description_length", "keyword_in_meta_description"),
+}
+SOURCE_RULES = ("unsourced_figure", "copied_passage")
+
+
+@dataclass(frozen=True)
+class Checked:
+    findings: list[Finding]  # Lines count from the top of the file.
+    not_run: dict[str, str]  # Rule: why.
+    word_count: int
+    scores: dict[str, float]
+
+
+def check_file(
+    path: Path,
+    *,
+    keyword: str = "",
+    sources: Sequence[Path] = (),
+    format_name: str = "",
+    language: str = "",
+) -> Checked:
+    """An article in cache/ brings its row, metadata and pages; the arguments override them."""
+    workspace = _workspace()
+    settings = workspace.settings if workspace else Settings()
+    row = _row_of(path, workspace) or Row("", "")
+    row = replace(row, keyword=keyword or row.keyword, format=format_name or row.format)
+    if not WORD.search(row.keyword):
+        raise InputError("There is no keyword to check for. Give one with --keyword.")
+    _refuse_unknown_format(format_name, workspace)
+
+    article, lines_above = _read_article(path)
+    evidence = [_read_source(source, number) for number, source in enumerate(sources, 1)]
+    if row.slug and not sources:
+        evidence = _fetched_pages(path.parent / names.PAGES)
+    if workspace and (row.slug or sources):
+        evidence += workspace.own_sources(row)
+    context = Context(
+        row.keyword,
+        language or row.language or settings.site.language,
+        rules_for(settings.rules, settings.formats, row.format),
+        evidence,
+        settings.site.name,
+        row.outline,
+    )
+
+    lacking = {
+        rule: f"the file has no `{part}`"
+        for part in METADATA
+        if not getattr(article, part)
+        for rule in NEEDS[part]
+    }
+    if not evidence:
+        lacking |= dict.fromkeys(SOURCE_RULES, "there is no --source")
+    runnable = replace(context, rules=context.rules.model_copy(update=dict.fromkeys(lacking, 0)))
+    findings = [
+        replace(finding, line=finding.line and finding.line + lines_above)
+        for finding in check(article, runnable)
+    ]
+    return Checked(
+        sorted(findings, key=lambda finding: finding.line),
+        {rule: lacking[rule] for rule in active_rules(context) if rule in lacking},
+        word_count(article.body, context.language),
+        scores(article, (), context.language),
+    )
+
+
+def _workspace() -> Workspace | None:
+    with suppress(InputError):
+        return Workspace.find()
+    return None
+
+
+def _row_of(path: Path, workspace: Workspace | None) -> Row | None:
+    folder = path.resolve().parent
+    if not workspace or folder.parent != workspace.cache.resolve():
+        return None
+    return next((row for row in workspace.rows if row.slug == folder.name), None)
+
+
+def _refuse_unknown_format(name: str, workspace: Workspace | None) -> None:
+    known = workspace.prompts.formats if workspace else list(FORMATS)
+    if name and name not in known:
+        hint = did_you_mean(name, known) or f" The formats are {', '.join(known)}."
+        raise InputError(f"There is no format `{name}`.{hint}")
+
+
+def _read_article(path: Path) -> tuple[Article, int]:
+    """The article, and the number of lines above its body."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over 1 MB, which is too long for one article.")
+    text = read_text(path).replace("\r", "\n")
+    if toml := TOML_FRONT_MATTER.match(text):
+        fields = read_fields(re.sub(r"(?m)^([\w-]+)\s*=", r"\1:", toml[1]))
+        content = text[toml.end() :]
+    else:
+        fields, content = split_front_matter(text)
+    metadata = path.with_name(names.METADATA)
+    if path.name in (names.CONTENT, names.LINKED) and metadata.is_file():
+        fields = read_fields(read_text(metadata)) | fields
+
+    def field(*keys: str) -> str:
+        value = next((fields[key] for key in keys if fields.get(key)), "")
+        return re.sub(r"^[>|][-+]? ", "", value)  # YAML's mark for a value on the lines below.
+
+    title, body = split_title(content)
+    article = Article(
+        title or field("title"),
+        field("meta_title", "seo_title", "title"),
+        field("meta_description", "description"),
+        body,
+    )
+    return article, text.count("\n") - body.count("\n")
+
+
+def _read_source(path: Path, number: int) -> Source:
+    try:
+        page = read_saved(path, str(path))
+    except UnreadablePage as error:
+        raise InputError(f"The source {path} cannot be used: {error}.") from None
+    return Source(f"S{number}", page.title or path.name, str(path), page.markdown)
+
+
+def _fetched_pages(folder: Path) -> list[Source]:
+    if not (folder / INDEX).is_file():
+        return []
+    try:
+        return [
+            Source(p["id"], p["title"], p["location"], read_text(folder / f"{p['id']}.md"))
+            for p in json.loads(read_text(folder / INDEX))["pages"]
+        ]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{folder / INDEX} is damaged. Run `doit` to restore it.") from None
