@@ -9,6 +9,7 @@ from steps.errors import InputError
 
 Value = str | int | Sequence[str] | None
 
+LONGEST_CELL = 32_767  # Excel cuts a longer one.
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet would run as a formula, or turn into a number, date or truth value.
 NOT_KEPT_AS_TEXT = re.compile(
@@ -17,11 +18,9 @@ NOT_KEPT_AS_TEXT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 UNKNOWN = frozenset(["", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "none"])
-# Volumes and difficulties are whole numbers, so three digits after a mark are always thousands.
-NUMBER = re.compile(
-    r"(?P<whole>[1-9]\d{0,2}(?:(?P<mark>[., '’])(?:\d\d(?P=mark))*\d{3})(?:(?P=mark)\d{3})*(?!\d)"
-    r"(?! ?[km])|\d{1,12})(?:[.,](?P<fraction>\d+))?(?:e\+?(?P<power>\d\d?))? ?(?P<unit>[km%]?)"
-)
+# A count is whole, so three digits after a mark are thousands: 12.000, 12,000 or 1,20,000.
+GROUPED = re.compile(r"[1-9]\d{0,2}([., '’])(?:\d{2,3}\1){0,3}\d{3}(?!\d| ?[km]|e|\1)")
+NUMBER = re.compile(r"(\d{1,12}(?:[.,]\d+)?(?:e[+-]?\d\d?)?) ?([km%]?)")
 UNITS = {"k": 1_000, "m": 1_000_000}
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
 
@@ -34,7 +33,9 @@ def to_cell(value: Value) -> str:
         if bad := next((item for item in value if "|" in item), None):
             raise InputError(f"`{bad}` holds |, which separates list items. In a URL, write %7C.")
         value = " | ".join(value)
-    text = value.strip()
+    text = re.sub("\r\n?", "\n", value.strip())
+    if len(text) > LONGEST_CELL or re.search(r"[\x00\x1f\ud800-\udfff]", text):
+        raise InputError(f"{text[:40]!r} is not text of at most {LONGEST_CELL:,} characters.")
     return f"'{text}" if NOT_KEPT_AS_TEXT.fullmatch(text) else text
 
 
@@ -53,25 +54,39 @@ def split_list(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split("|")))) if text else ()
 
 
-def whole_number(text: str) -> int | None:
+def _number(text: str) -> float:
+    if not (match := NUMBER.fullmatch(text)):
+        raise ValueError("is not a number. Write a whole number, or leave the cell blank.")
+    return round(float(match[1].replace(",", ".")) * UNITS.get(match[2], 1), 6)
+
+
+def _ungrouped(text: str) -> str:
+    match = GROUPED.match(text)
+    return match[0].replace(match[1], "") + text[match.end() :] if match else text
+
+
+def read_volume(text: str) -> int | None:
     """A count as any locale writes it. A range gives its lower end; a blank is unknown."""
-    if text.isdecimal() and len(text) <= 12:
-        return int(text)
     plain = one_line(text).lower()
     if plain in UNKNOWN:
         return None
-    ends = re.split(" ?[-–—] ?", plain.lstrip("<> ").rstrip("+"), maxsplit=1)
-    low, high = NUMBER.fullmatch(ends[0]), NUMBER.fullmatch(ends[-1])
-    if not low or not high:
-        raise ValueError("is not a number. Write a whole number, or leave the cell blank.")
-    if plain.startswith("<"):
-        return 0
-    digits = re.sub(r"\D", "", low["whole"])
-    number = float(f"{digits}.{low['fraction'] or 0}e{low['power'] or 0}")
-    return round(number * UNITS.get(low["unit"], 1))
+    ends = re.split(" ?[-–—] ?", plain.lstrip("<>+ ").rstrip("+"), maxsplit=1)
+    low, *_ = [_number(_ungrouped(end)) for end in ends]
+    if low < 1000 and not low.is_integer():  # Another locale's Excel turns 2.900 into 2.9.
+        raise ValueError("may be a fraction or thousands. Write it as a whole number.")
+    return 0 if plain.startswith("<") else round(low)
+
+
+def read_difficulty(text: str) -> int | None:
+    plain = one_line(text).lower()
+    if plain in UNKNOWN:
+        return None
+    if (number := _number(plain.lstrip("+"))) > 100:
+        raise ValueError("is over 100. Write a number from 0 to 100, or leave the cell blank.")
+    return round(number)
 
 
 @lru_cache(maxsize=1024)
 def column_key(heading: str) -> str:
     """`Parent Keyword`, `parent-keyword` and `ParentKeyword` name the same column."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
+    return re.sub(r"[ _\-.:*'’\"]", "", one_line(heading).casefold())

@@ -15,9 +15,10 @@ from steps.inputs.cells import (
     column_key,
     from_cell,
     one_line,
+    read_difficulty,
+    read_volume,
     split_list,
     to_cell,
-    whole_number,
 )
 from steps.inputs.row import Row, State
 from steps.inputs.sheet import Sheet, edit_sheet, load_sheet, read_limited
@@ -71,8 +72,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "country": one_line,
     "language": one_line,
     "sources": split_list,
-    "volume": whole_number,
-    "difficulty": whole_number,
+    "volume": read_volume,
+    "difficulty": read_difficulty,
     "parent_keyword": one_line,
     "notes": str,
 }

@@ -13,6 +13,7 @@ from steps.inputs.sheet import Sheet, edit_sheet, load_sheet, read_limited
 FOLDER = "linkbank"
 IMPORTED = f"{FOLDER}/imported.csv"
 COLUMNS = ("url", "title", "anchors", "pillar", "cluster")
+LONGEST_URL = 2048
 # A browser takes `//host` and `/\host` for another site.
 LINKABLE = re.compile(r"(?:https?://[^\s/?#@\\<>\"]+(?=[/?#]|$)|(?=/(?!/)))[^\s\\<>\"]*", re.I)
 
@@ -23,19 +24,11 @@ def bank_files(root: Path) -> list[Path]:
     return sorted(path for path in paths if not path.name.startswith((".", "~$")))
 
 
-def is_linkable(url: str) -> bool:
-    return url.isprintable() and bool(LINKABLE.fullmatch(url))
-
-
 def read_url(text: str) -> str:
     url = text.replace(" ", "%20")
-    if not is_linkable(url):
+    if len(url) > LONGEST_URL or not url.isprintable() or not LINKABLE.fullmatch(url):
         raise ValueError("is not a page's address. Start it with https:// or with one /.")
     return url
-
-
-def page_key(url: str) -> str:
-    return url.rstrip("/")
 
 
 def read_bank(root: Path) -> list[BankPage]:
@@ -43,10 +36,10 @@ def read_bank(root: Path) -> list[BankPage]:
     pages: dict[str, BankPage] = {}
     for path in bank_files(root):
         for page in _pages(_load(read_limited(path), f"{FOLDER}/{path.name}")):
-            first = pages.setdefault(page_key(page.url), page)
+            first = pages.setdefault(key := page.url.rstrip("/"), page)
             if first is not page:
                 anchors = tuple(dict.fromkeys(first.anchors + page.anchors))
-                pages[page_key(page.url)] = replace(first, anchors=anchors)
+                pages[key] = replace(first, anchors=anchors)
     return list(pages.values())
 
 

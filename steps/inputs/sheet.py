@@ -24,7 +24,10 @@ SEPARATORS = ",;\t|"
 ONE_COLUMN = "\x1f"  # With one column, a comma is part of the text: Excel may not quote it.
 HEADER_WITHIN = 30
 MAX_BYTES = 100 * 2**20
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MAX_ROWS = 1_048_576  # As many as a spreadsheet holds.
+MAX_CELLS = 20_000_000
+ZIP, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SAVE_AS = 'In Excel, choose File > Save As > "CSV UTF-8".'
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,16 @@ class Sheet:
     asides: dict[int, list[list[str]]] = field(default_factory=dict)
     changed: bool = False
 
+    def __post_init__(self) -> None:
+        self._positions: dict[str, list[int]] = {}
+        for position, heading in enumerate(self.header):
+            self._positions.setdefault(column_key(heading), []).append(position)
+
     def where(self, index: int) -> str:
         return f"{self.name}:{self.lines[index]}"
 
     def position(self, name: str) -> int | None:
-        key = column_key(name)
-        found = [at for at, heading in enumerate(self.header) if column_key(heading) == key]
+        found = self._positions.get(column_key(name), [])
         if len(found) > 1:
             raise InputError(f"{self.name} has two columns named `{name}`. Rename or remove one.")
         return found[0] if found else None
@@ -96,6 +103,7 @@ class Sheet:
                 if not cell:
                     continue
                 position = len(self.header)
+                self._positions[column_key(name)] = [position]
                 self.header.append(to_cell(name))
                 for record in self.records:
                     record.append("")
@@ -105,15 +113,9 @@ class Sheet:
     def to_text(self, newline: str) -> str:
         text = io.StringIO()
         separator = self.separator.replace(ONE_COLUMN, ",")
-        plain = csv.writer(text, delimiter=separator, lineterminator=newline)
-        # Another locale splits at its own separator, where a bare cell could start a formula.
-        quoted = csv.writer(
-            text, delimiter=separator, lineterminator=newline, quoting=csv.QUOTE_ALL
-        )
-        others = set(",;\t\r") - {separator}
+        writer = csv.writer(text, delimiter=separator, lineterminator=newline)
         for index, record in enumerate([self.header, *self.records], -1):
-            plain.writerows(self.asides.get(index, ()))
-            (plain if others.isdisjoint("".join(record)) else quoted).writerow(record)
+            writer.writerows([*self.asides.get(index, ()), record])
         return text.getvalue()
 
 
@@ -175,7 +177,10 @@ def parse_sheet(text: str, name: str, headings: Headings) -> Sheet | None:
 
 def _fill(sheet: Sheet, numbered: Iterable[tuple[int, list[str]]]) -> None:
     width = len(sheet.header)
+    most = min(MAX_ROWS, MAX_CELLS // width)
     for line, record in numbered:
+        if line > most:
+            raise InputError(f"{sheet.name} has more than {most:,} lines. Split it into parts.")
         if not "".join(record).strip():
             sheet.asides.setdefault(len(sheet.records), []).append(record)
             continue
@@ -201,9 +206,12 @@ def _unwrapped(record: list[str], sheet: Sheet) -> list[str]:
 
 def load_sheet(data: bytes, name: str, header: Sequence[str], known: Iterable[str]) -> Sheet:
     """One of the workspace's own files, which must have the first column of `header`."""
-    if data.startswith(WORKBOOK_MARKS):
-        raise InputError(f'{name} is a workbook, not CSV. Save it as "CSV UTF-8".')
-    text = decode(data, name)
+    if data.startswith((ZIP, OLD_WORKBOOK)):
+        raise InputError(f"{name} is a workbook, not CSV. {SAVE_AS}")
+    try:
+        text = decode(data, name)
+    except InputError as error:
+        raise InputError(f"{error} {SAVE_AS}") from None
     if not text.strip(SEPARATORS + " \r\n"):
         return Sheet(name, list(header))
     headings = Headings(frozenset(header[:1]), frozenset(map(column_key, known)))

@@ -1,6 +1,7 @@
 """Folder names for keywords: unique, safe everywhere, and the same once given."""
 
 import re
+import unicodedata
 from collections.abc import Container, Sequence
 
 from steps.engine.store import Store
@@ -10,6 +11,7 @@ NOTE = "slug"
 LONGEST_MADE = 80
 # Lower case only, because two names that differ in case are one folder on Windows and macOS.
 SAFE = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,119}")
+EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 SYMBOLS = {
     r"(?<=\w)['’](?=\w)": "",
     r"(?<=[^\W\d])[#♯]": " sharp ",
@@ -37,6 +39,7 @@ def slugify(keyword: str) -> str:
 
     for symbol, word in SYMBOLS.items():
         keyword = re.sub(symbol, word, keyword)
+    keyword = EMOJI.sub(lambda match: f" {unicodedata.name(match[0], '')} ", keyword)
     return transliterate(keyword, max_length=LONGEST_MADE, word_boundary=True, save_order=True)
 
 

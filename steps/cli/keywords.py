@@ -1,0 +1,180 @@
+"""pseo add, import and pick."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from steps.cli.options import json_option, print_json, print_table
+from steps.inputs.choosing import Filter, add_keyword, most_searched, pick
+from steps.inputs.keyword_export import Reading
+from steps.inputs.keyword_import import import_keywords
+from steps.inputs.row import Row
+from steps.inputs.sheet import read_limited
+from steps.workspace import Workspace
+
+Command = Callable[..., Any]
+SHOWN = 20
+
+
+def _pairs(ctx: click.Context, option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+    """NAME=HEADING, where a lone heading is its own name."""
+    split = (value.partition("=") for value in values)
+    return {name.strip(): (heading if sign else name).strip() for name, sign, heading in split}
+
+
+def table_options(command: Command) -> Command:
+    """How to read an export whose headings, sheet or encoding are not plain to see."""
+    column = click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="FIELD=HEADING",
+        callback=_pairs,
+        help="Read a field from this heading or column number. FIELD= leaves it out.",
+    )
+    sheet = click.option("--sheet", help="The sheet of a workbook, or the file in a zip.")
+    encoding = click.option("--encoding", help="For a file that is not Unicode, such as cp1252.")
+    return column(sheet(encoding(command)))
+
+
+def filter_options(command: Command) -> Command:
+    @click.option("--min-volume", type=click.IntRange(min=0), help="At least this many searches.")
+    @click.option("--max-difficulty", type=click.IntRange(0, 100), help="At most this difficulty.")
+    @click.option("--keep-unknown", is_flag=True, help="Let a blank figure pass these filters.")
+    @click.option("--limit", type=click.IntRange(min=1), help="Only this many, by volume.")
+    @wraps(command)
+    def with_filter(**options: Any) -> Any:
+        wanted = Filter(**{key: options.pop(key) for key in asdict(Filter())})
+        return command(wanted=wanted, **options)
+
+    return with_filter
+
+
+def print_mapping(mapping: Mapping[str, str]) -> None:
+    print_table(["Field", "Read from"], mapping.items())
+
+
+def _print_rows(rows: Sequence[Row]) -> None:
+    shown = [(row.slug, row.keyword, row.volume, row.difficulty) for row in rows[:SHOWN]]
+    print_table(["Slug", "Keyword", "Volume", "Difficulty"], shown)
+    if len(rows) > SHOWN:
+        click.echo(f"and {len(rows) - SHOWN:,} more")
+
+
+def _from_root(source: str, root: Path) -> str:
+    """A path is typed from the current folder, and stored from the workspace's."""
+    if "://" in source or not Path(source).exists():
+        return source
+    path = Path(source).resolve()
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+@click.command()
+@click.argument("words", metavar="KEYWORD", nargs=-1, required=True)
+@click.option("--source", "sources", multiple=True, help="A URL or file to research from.")
+@click.option("--slug", help="The folder's name, instead of one made from the keyword.")
+@click.option("--format", help="The kind of article.")
+@click.option("--pillar", help="The pillar it belongs to.")
+@click.option("--cluster", help="The cluster it belongs to.")
+@click.option("--country", help="A two-letter code, when it is not the site's.")
+@click.option("--language", help="A language code, when it is not the site's.")
+@json_option
+def add(words: Sequence[str], sources: Sequence[str], as_json: bool, **columns: str | None) -> None:
+    """Add a keyword to keywords.csv, to be written by the next build."""
+    if len(words) > 1 and any(" " in word for word in words):
+        raise click.UsageError("Add one keyword at a time. `pseo import` reads a list of them.")
+    workspace = Workspace.find()
+    row, new = add_keyword(
+        workspace.root,
+        workspace.store,
+        workspace.settings.site,
+        " ".join(words),
+        [_from_root(source, workspace.root) for source in sources],
+        **{name: value for name, value in columns.items() if value},
+    )
+    if as_json:
+        return print_json({"new": new, **asdict(row)})
+    start = f"Added `{row.keyword}`" if new else f"`{row.keyword}` is already in keywords.csv"
+    click.echo(f"{start}. Build it with: pseo build {row.slug}")
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@table_options
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="[NAME=]HEADING",
+    callback=_pairs,
+    help="Keep this column as data for the writer.",
+)
+@click.option("--keyword", "template", help='Make keywords from columns: "{service} {city}".')
+@filter_options
+@json_option
+def import_(file: Path, wanted: Filter, as_json: bool, **reading: Any) -> None:
+    """Add the keywords in FILE to keywords.csv, as ideas, which cost nothing.
+
+    FILE is an export from Ahrefs, Semrush, Keyword Planner or Search Console, any other CSV, TSV,
+    xlsx or zip, or a list with one keyword a line.
+    """
+    workspace = Workspace.find()
+    report = import_keywords(
+        workspace.root,
+        workspace.store,
+        workspace.settings.site,
+        file.name,
+        read_limited(file),
+        Reading(**reading),
+        wanted,
+    )
+    if as_json:
+        return print_json(asdict(report))
+    print_mapping(
+        report.mapping | ({"(not read)": ", ".join(report.unused)} if report.unused else {})
+    )
+    click.echo(f"\nRead {report.read:,} from {report.table}; added {len(report.added):,} as ideas.")
+    for count, text in (
+        (report.repeated, "repeated in the file"),
+        (report.known, f"already in keywords.csv ({report.filled:,} had blanks filled in)"),
+        (report.filtered - report.no_figure, "left out by the filters"),
+        (report.no_figure, "left out for a blank figure; --keep-unknown lets them in"),
+    ):
+        if count:
+            click.echo(f"  {count:,} {text}")
+    if report.added:
+        click.echo("Choose which to write with `pseo pick`.")
+
+
+@click.command("pick")
+@click.argument("names", metavar="[SLUG]...", nargs=-1)
+@click.option("--pillar", help="Only ideas in this pillar.")
+@click.option("--cluster", help="Only ideas in this cluster.")
+@filter_options
+@click.option("--all", "everything", is_flag=True, help="Pick every idea.")
+@json_option
+def pick_(
+    names: Sequence[str], wanted: Filter, everything: bool, as_json: bool, **group: str | None
+) -> None:
+    """Turn ideas into work, by slug, keyword or filter. With none of these, list the ideas."""
+    workspace = Workspace.find()
+    picking = bool(names or everything or any(group.values()) or wanted.narrows)
+    if picking:
+        rows = pick(workspace.root, workspace.store, wanted, names, **group)
+    else:
+        rows = most_searched([row for row in workspace.rows if row.state == "idea"])
+    if as_json:
+        return print_json({"picked" if picking else "ideas": [asdict(row) for row in rows]})
+    if not rows:
+        return click.echo(
+            "No idea matches." if picking else "No ideas yet. `pseo import` adds some."
+        )
+    _print_rows(rows)
+    click.echo(
+        f"\nPicked {len(rows):,}. `pseo plan` shows the price, and `pseo build` writes them."
+        if picking
+        else "\nNothing was picked. Name slugs, or use --limit, --min-volume or --all."
+    )
