@@ -6,6 +6,7 @@ from steps.content.keyword import keyword_count
 from steps.content.language import HEADINGS, headings, language_name, reading_minutes, word_count
 from steps.content.model import Article
 from steps.content.scores import scores
+from steps.content.words import sentences
 
 
 @pytest.mark.parametrize(
@@ -69,6 +70,11 @@ def test_language_names():
 )
 def test_length_and_reading_time(language, body, count, minutes):
     assert (word_count(body, language), reading_minutes(body, language)) == (count, minutes)
+
+
+def test_an_abbreviation_does_not_end_a_sentence():
+    parts = ["Try Zoho vs. HubSpot, e.g. Starter.", "Etwa z. B. Tee, ca. 5 Euro!", "好。", "是"]
+    assert sentences(" ".join(parts)) == parts
 
 
 def test_scores():

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def length_unit(language: str) -> str:
 
 def count_words(text: str) -> int:
     """In plain text. Each Chinese or Japanese character counts as one."""
-    return len(WORD.findall(JOINER.sub("", text)))
+    return len(WORD.findall(JOINER.sub("", unicodedata.normalize("NFC", text))))
 
 
 def prose(markdown: str) -> str:

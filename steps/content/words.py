@@ -16,7 +16,11 @@ UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\uf
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 LETTER = rf"[^\W_{UNSPACED}]"
 WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:[{_MARKS}]+{LETTER}*|['’]{LETTER}+)*+")
-SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)*_]*(?=\s+[^a-z\s])|(?<=[。！？])[”」]?")
+ABBREVIATIONS = "Mr. Mrs. Ms. Dr. Prof. St. Sr. Sra. vs. e.g. i.e. approx. ca. bzw. z. z.B.".split()
+_NOT_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in [*ABBREVIATIONS, "z. B."])
+SENTENCE_END = re.compile(
+    rf"(?<=[.!?]){_NOT_ABBREVIATION}[\"”’)*_]*(?=\s+[^a-zß-ÿа-я\s])|(?<=[。！？])[”」]?"
+)
 # Only on Latin and Greek letters: й is not и, and パ is not ハ.
 ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 ELISION = "^(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)'"
