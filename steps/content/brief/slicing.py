@@ -51,7 +51,7 @@ def slice_brief(
             if wanted and not uses[at] and fits(topic, at):
                 deal(topic, at)
     for topic, row in enumerate(relevance):
-        for at in sorted(range(len(passages)), key=lambda at: (uses[at], -row[at])):  # noqa: B023
+        for at in sorted(range(len(passages)), key=lambda at: (uses[at], -row[at])):
             if len(slices[topic]) < min(MIN_PASSAGES, fair_share) and fits(topic, at):
                 deal(topic, at)
     return [[passages[at] for at in chosen] for chosen in slices]

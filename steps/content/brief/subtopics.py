@@ -58,7 +58,7 @@ def subtopics_and_gaps(
 
     ranked = []
     for topic in topics:
-        best = max(topic.headings, key=lambda heading: clarity(heading, topic))  # noqa: B023
+        best = max(topic.headings, key=lambda heading: clarity(heading, topic))
         weight = len(topic.pages) + discussed(best) / len(pages) + min(best.share * 4, 0.6)
         weight -= 0.6 * all(heading.nested for heading in topic.headings)
         ranked.append((weight, best, topic))

@@ -1,0 +1,109 @@
+"""The places where an article's own words name a page of the bank."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from steps.content.generic import topic_terms
+from steps.content.linking.index import BankIndex, Target
+from steps.content.linking.phrases import Phrase, says, term_of
+from steps.content.linking.prose import Paragraph
+from steps.content.words import WORD
+
+GAP = re.compile(r"[ \u00a0]?|[-‐‑/]| & ")  # What may stand between the words of one anchor.
+HYPHENS = ("-", "‐", "‑")
+MAX_SMALL_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: "Text"
+    start: int  # In the paragraph.
+    end: int
+    target: Target
+
+    @property
+    def anchor(self) -> str:
+        return self.text.paragraph.source[self.start : self.end]
+
+    @property
+    def offset(self) -> int:
+        return self.text.paragraph.start + self.start
+
+
+class Text:
+    """A paragraph, as words."""
+
+    def __init__(self, paragraph: Paragraph, language: str) -> None:
+        self.paragraph = paragraph
+        self._language = language
+        self._masked = paragraph.masked()
+        self._words = WORD.findall(self._masked)
+        stems = [term_of(word, language) for word in self._words]
+        self._places = [at for at, term in enumerate(stems) if term]
+        self._terms = tuple(filter(None, stems))
+        self.topics = topic_terms(self._masked, language)
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        return dict.fromkeys(self.topics, 1.0)
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return [match.span() for match in WORD.finditer(self._masked)]
+
+    def mentions(self, index: BankIndex) -> Iterator[Mention]:
+        """Words inside a longer mention are about that page, so they name no other."""
+        covered = 0
+        for at in index.openings(self._terms):
+            for target in index.targets_at(self._terms, at):
+                end = at + len(target.phrase.terms)
+                if end > covered and (mention := self._mention(at, target)):
+                    covered = end
+                    yield mention
+
+    def mentions_of(self, page: int, phrases: Sequence[Phrase]) -> Iterator[Mention]:
+        """Of one page, whatever other pages now claim its phrases."""
+        for phrase in phrases:
+            if phrase.terms[0] in self._terms:
+                for at in range(len(self._terms)):
+                    found = self._terms[at : at + len(phrase.terms)] == phrase.terms
+                    if found and (mention := self._mention(at, Target(page, phrase))):
+                        yield mention
+
+    def _mention(self, at: int, target: Target) -> Mention | None:
+        phrase = target.phrase
+        first, last = self._places[at], self._places[at + len(phrase.terms) - 1]
+        words = self._words[first : last + 1]
+        if len(words) > len(phrase.words) + MAX_SMALL_WORDS or not self._joined(first, last):
+            return None
+        if not says(words, phrase, self._language):
+            return None
+        first, last = self._widened(first, last, phrase)
+        start, end = self._spans[first][0], self._spans[last][1]
+        # Half of a hyphenated word is not a whole word.
+        if self._masked.endswith(HYPHENS, 0, start) or self._masked.startswith(HYPHENS, end):
+            return None
+        return Mention(self, start, end, target)
+
+    def _joined(self, first: int, last: int) -> bool:
+        spans = self._spans
+        return all(
+            GAP.fullmatch(self._masked, spans[at][1], spans[at + 1][0]) for at in range(first, last)
+        )
+
+    def _widened(self, first: int, last: int, phrase: Phrase) -> tuple[int, int]:
+        """Take in the phrase's outer small words, as in "how to brew", where the text has them."""
+        inner = [at for at, word in enumerate(phrase.words) if term_of(word, self._language)]
+        before, after = phrase.words[: inner[0]], phrase.words[inner[-1] + 1 :]
+        if len(before) > 1 and self._has(before, first - len(before), first):
+            first -= len(before)
+        if after and self._has(after, last + 1, last):
+            last += len(after)
+        return first, last
+
+    def _has(self, words: Sequence[str], at: int, next_to: int) -> bool:
+        found = self._words[at : at + len(words)] if at >= 0 else []
+        same = " ".join(found).lower() == " ".join(words).lower()
+        return same and self._joined(min(at, next_to), max(at + len(words) - 1, next_to))

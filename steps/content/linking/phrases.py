@@ -1,0 +1,145 @@
+"""The phrases that describe a page, and whether some words of an article say one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
+
+from steps.content.generic import GENERIC_UNSPACED, is_generic
+from steps.content.model import BankPage
+from steps.content.phrasing import SPACELESS, page_name, title_subject
+from steps.content.words import WORD, fold, is_small, stem
+
+MAX_TERMS = 14
+MIN_LONE_WORD = 8  # Letters. A shorter one-word title, such as "Press", has too many meanings.
+MIN_UNSPACED = 3  # Characters of a Chinese or Japanese title.
+TITLE_BREAK = re.compile(r"\s[|·•–—-]\s|[:：|｜(（?？!！,，—]")
+LIST_COUNT = re.compile(r"\A\W*(?:(?:the|top)\s+)*\d{1,2}\s+", re.I)
+# An article may put these inside a phrase, or leave them out: "plumber in Leeds".
+JOINING = frozenset(
+    "a an the your my our their in for of der die das den dem des ein eine einen im für "
+    "el la los las un una de del en para le les du pour 的 の".split()
+)
+# What any site's pages are called, and so says nothing about one of them.
+PAGE_WORDS = frozenset(
+    "home homepage contact service product price pricing news faq website site shop store team "
+    "company resource solution feature support login review overview category download business "
+    "introduction conclusion question answer privacy policy terms condition cookie untitled "
+    "startseite kontakt impressum datenschutz produkte leistungen preise inicio contacto "
+    "servicios productos precios".split()
+)
+
+
+class Rank(IntEnum):
+    """How surely a phrase describes its page."""
+
+    PART_OF_TITLE = 0
+    SLUG = 1
+    TITLE = 2
+    ANCHOR = 3
+
+
+class Phrase(NamedTuple):
+    terms: tuple[str, ...]
+    words: tuple[str, ...]
+    rank: Rank
+
+
+@lru_cache(maxsize=400_000)
+def term_of(word: str, language: str) -> str:
+    """Empty for a small word. A Chinese character is half a word, so it is never left out."""
+    small = word in JOINING if SPACELESS.match(word) else is_small(word, language)
+    return "" if small else stem(word, language)
+
+
+def terms_of(words: Sequence[str], language: str) -> tuple[str, ...]:
+    return tuple([term for word in words if (term := term_of(word, language))])
+
+
+def phrases_of(page: BankPage, language: str) -> Iterator[Phrase]:
+    """Its anchors; and its title and slug, since most banks come from a sitemap or a crawl."""
+    for anchor in page.anchors:
+        yield from _phrase(WORD.findall(anchor), Rank.ANCHOR, language)
+    subject = LIST_COUNT.sub("", title_subject(page.title))
+    lead = next((part for part in TITLE_BREAK.split(subject) if part.strip()), "")
+    whole = WORD.findall(lead)
+    yield from _phrase(whole, Rank.TITLE, language)
+    title = _core(lead, language)
+    if title != whole:
+        yield from _phrase(title, Rank.TITLE, language)
+    slug = _core(page_name(page.url), language)
+    # A slug that the title does not bear out may be out of date, or a mere category.
+    if len(slug) > 1 and set(terms_of(slug, language)) <= set(
+        terms_of(WORD.findall(page.title), language)
+    ):
+        yield from _phrase(slug, Rank.SLUG, language)
+    if not SPACELESS.search(lead):
+        meaningful = [at for at, word in enumerate(title) if term_of(word, language)]
+        for count in range(max(3, -(-len(meaningful) * 3 // 5)), min(len(meaningful), 8)):
+            for part in (title[: meaningful[count - 1] + 1], title[meaningful[-count] :]):
+                if not (_is_padding(part[0], language) or _is_padding(part[-1], language)):
+                    yield from _phrase(part, Rank.PART_OF_TITLE, language)
+
+
+def _core(text: str, language: str) -> list[str]:
+    """ "The best coffee grinders of 2026" gives "coffee grinders"."""
+    words = WORD.findall(text if text.isascii() else GENERIC_UNSPACED.sub(" ", text))
+    kept = [at for at, word in enumerate(words) if not _is_padding(word, language)]
+    return words[kept[0] : kept[-1] + 1] if kept else []
+
+
+@lru_cache(maxsize=200_000)
+def _is_padding(word: str, language: str) -> bool:
+    return not term_of(word, language) if SPACELESS.match(word) else is_generic(word, language)
+
+
+@lru_cache(maxsize=200_000)
+def _is_vague(word: str, language: str) -> bool:
+    page_word = word.lower() in PAGE_WORDS or word.lower().removesuffix("s") in PAGE_WORDS
+    return page_word or word.isdigit() or _is_padding(word, language)
+
+
+def _phrase(words: list[str], rank: Rank, language: str) -> Iterator[Phrase]:
+    terms = terms_of(words, language)
+    if not 0 < len(terms) <= MAX_TERMS or all(_is_vague(word, language) for word in words):
+        return
+    if SPACELESS.match(terms[0]):
+        size = len(GENERIC_UNSPACED.sub("", "".join(terms)))
+        specific = size >= (2 if rank == Rank.ANCHOR else MIN_UNSPACED)
+    else:
+        size = max(map(len, words))
+        specific = len(terms) > 1 or size >= (2 if rank == Rank.ANCHOR else MIN_LONE_WORD)
+    if specific:
+        yield Phrase(terms, tuple(words), rank)
+
+
+def says(words: Sequence[str], phrase: Phrase, language: str) -> bool:
+    """Whether words that have the phrase's stems also have its meaning."""
+    meant = [word for word in phrase.words if term_of(word, language)]
+    said = [word for word in words if term_of(word, language)]
+    # A stem also joins "organ" to "organic". One word alone has no context, so only its plural.
+    ending = 2 if len(said) == 1 else 4
+    if not all(_inflects(one, other, ending) for one, other in zip(said, meant, strict=True)):
+        return False
+    if len(said) == 1 and meant[0].isupper() and not said[0].startswith(meant[0]):
+        return False  # "SAD" is not "sad".
+    first, last = (
+        phrase.words.index(meant[0]),
+        len(phrase.words) - phrase.words[::-1].index(meant[-1]),
+    )
+    return _binding(words, language) == _binding(phrase.words[first:last], language)
+
+
+def _inflects(one: str, other: str, ending: int) -> bool:
+    one, other = fold(one).replace("'", ""), fold(other).replace("'", "")
+    shared = len(commonprefix([one, other]))  # noqa: RUF071
+    tails = {one[shared:], other[shared:]}
+    return tails == {"y", "ies"} or max(map(len, tails)) <= ending
+
+
+def _binding(words: Sequence[str], language: str) -> list[str]:
+    """The small words that change a phrase's meaning: "with", "without", "or", "not"."""
+    small = (word.lower() for word in words if not term_of(word, language))
+    return [word for word in small if word not in JOINING]

@@ -1,0 +1,32 @@
+"""The article that is being linked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urljoin
+
+from steps.content.phrasing import page_key, page_name
+
+
+@dataclass(frozen=True)
+class Subject:
+    keyword: str
+    slug: str
+    pillar: str = ""
+    cluster: str = ""
+    own_urls: frozenset[str] = frozenset()
+    site_url: str = ""
+
+    def key(self, url: str) -> str:
+        """Equal for the ways of writing one page's address, relative or not."""
+        return page_key(absolute(url, self.site_url))
+
+    def is_at(self, url: str) -> bool:
+        return page_name(url) == self.slug.lower() or self.key(url) in self._own_keys
+
+    @cached_property
+    def _own_keys(self) -> set[str]:
+        return set(map(self.key, self.own_urls))
+
+
+def absolute(url: str, site_url: str) -> str:
+    return urljoin(site_url, "/") + url[1:] if site_url and url.startswith("/") else url

@@ -1,0 +1,95 @@
+"""The site's internal links as a whole: who links to what, and which targets are gone."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Literal
+
+from steps.content.linking.subject import absolute
+from steps.content.phrasing import page_key
+from steps.engine.records import Records
+from steps.services.fetch import Fetcher, FetchError, shared_fetcher
+from steps.workspace import Workspace
+
+GONE = (404, 410)
+
+
+@dataclass
+class Target:
+    url: str
+    title: str
+    linked_from: list[str] = field(default_factory=list)  # Slugs.
+
+
+@dataclass(frozen=True)
+class Problem:
+    url: str
+    state: Literal["dead", "unchecked"]
+    reason: str
+    linked_from: list[str]
+
+
+@dataclass(frozen=True)
+class LinkReport:
+    articles: int
+    links: int
+    most_linked: list[Target]
+    orphans: list[Target]
+    short_articles: dict[str, int]  # By slug: links in the text, where that is under links.min.
+    problems: list[Problem] | None  # None when the targets were not checked.
+
+
+def link_report(workspace: Workspace, *, check: bool = False) -> LinkReport:
+    site_url = workspace.settings.site.url or ""
+    slugs = {row.slug for row in workspace.rows}
+    stored = Records(workspace.store).details_of("internal_linked")
+    articles = {slug: stored[slug] for slug in sorted(slugs & stored.keys())}
+    targets = {
+        page_key(absolute(page.url, site_url)): Target(page.url, page.title)
+        for page in workspace.bank
+    }
+    short = {}
+    for slug, details in articles.items():
+        for link in details["links"]:
+            # A page that has left the bank keeps its links until the next build.
+            key = page_key(absolute(link["url"], site_url))
+            targets.setdefault(key, Target(link["url"], "")).linked_from.append(slug)
+        for key in {page_key(absolute(url, site_url)) for url in details["existing_links"]}:
+            if key in targets:
+                targets[key].linked_from.append(slug)
+        in_text = sum(link["placement"] == "text" for link in details["links"])
+        if in_text < workspace.settings.links.min:
+            short[slug] = in_text
+    linked = [target for target in targets.values() if target.linked_from]
+    linked.sort(key=lambda target: (-len(target.linked_from), target.url))
+    return LinkReport(
+        articles=len(articles),
+        links=sum(len(target.linked_from) for target in linked),
+        most_linked=linked,
+        orphans=[target for target in targets.values() if not target.linked_from],
+        short_articles=short,
+        problems=_problems(workspace, linked, site_url) if check else None,
+    )
+
+
+def _problems(workspace: Workspace, targets: Sequence[Target], site_url: str) -> list[Problem]:
+    fetcher = shared_fetcher(workspace.settings.fetch)
+    pool = ThreadPoolExecutor(workspace.settings.build.jobs)
+    try:
+        found = pool.map(lambda target: _problem(fetcher, target, site_url), targets)
+        return list(filter(None, found))
+    finally:
+        pool.shutdown(cancel_futures=True)  # Or Ctrl-C would wait for every page.
+
+
+def _problem(fetcher: Fetcher, target: Target, site_url: str) -> Problem | None:
+    url = absolute(target.url, site_url)
+    if url.startswith("/"):
+        return Problem(url, "unchecked", "set `site.url` to check it", target.linked_from)
+    try:
+        fetcher.get(url)
+    except FetchError as error:
+        # A refusal, a fault or a timeout says nothing about whether the page exists.
+        dead = error.status in GONE
+        return Problem(target.url, "dead" if dead else "unchecked", str(error), target.linked_from)
+    return None
