@@ -2,20 +2,21 @@
 
 import base64
 import hashlib
+import itertools
 import operator
-import re
 import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from steps.content.evidence.passages import article_blocks
+from steps.content.evidence.passages import article_parts
 from steps.content.evidence.quotations import quotations
+from steps.content.language import CHARACTER
 from steps.content.markdown import Block, blocks
 from steps.content.model import Article, Finding, Source
-from steps.content.words import UNSPACED, WORD, fold, words
+from steps.content.words import WORD, Word, fold, words
 
-CHARACTER = re.compile(f"[{UNSPACED}]")
+BREAK = Word("", 0, 0)
 CHARACTERS_A_WORD = 2  # In Chinese and Japanese.
 
 VERSION = "1:"
@@ -41,9 +42,8 @@ def copied_passages(
             block.line,
             part,
         )
-        for part, block in article_blocks(article)
-        if block.kind != "code"
-        for quote, source in _copies(block, runs, min_words)
+        for part, group in article_parts(article)
+        for block, quote, source in _copies(group, runs, min_words)
     ]
 
 
@@ -71,13 +71,12 @@ def _source_runs(sources: tuple[Source, ...], min_words: int) -> dict[int, Sourc
     return runs
 
 
-def _copies(block: Block, runs: dict[int, Source], min_words: int) -> Iterator[tuple[str, Source]]:
-    found = words(block.text)
-    quoted = [quotation for quotation in quotations(block) if quotation.credit]
-    tokens = [
-        "" if any(q.start <= word.start < q.end for q in quoted) else _fold(word.text)
-        for word in found
-    ]
+def _copies(
+    found: Sequence[Block], runs: dict[int, Source], min_words: int
+) -> Iterator[tuple[Block, str, Source]]:
+    """A run may go on through short list items. It is reported block by block, for repair."""
+    placed = list(_prose(found))
+    tokens = [_fold(word.text) for _, word in placed]
     spans: list[tuple[int, int, Source]] = []
     for start, end, run in _windows(tokens, min_words):
         source = runs.get(run)
@@ -88,7 +87,20 @@ def _copies(block: Block, runs: dict[int, Source], min_words: int) -> Iterator[t
             start, _, source = spans.pop()
         spans.append((start, end, source))
     for start, end, source in spans:
-        yield block.text[found[start].start : found[end - 1].end], source
+        for block, pairs in itertools.groupby(placed[start:end], key=lambda pair: pair[0]):
+            copied = [word for _, word in pairs]
+            yield block, block.text[copied[0].start : copied[-1].end], source
+
+
+def _prose(found: Sequence[Block]) -> Iterator[tuple[Block, Word]]:
+    """The writer's own words. An empty one ends a run: at code, a table row or a quotation."""
+    quoted = quotations(found)
+    for block in found:
+        if block.kind in ("code", "header_row", "row"):
+            yield block, BREAK
+        credited = [quotation for quotation in quoted[block] if quotation.credit]
+        for word in words(block.text) if block.kind != "code" else ():
+            yield block, BREAK if any(q.start <= word.start < q.end for q in credited) else word
 
 
 def signature(body: str) -> str:

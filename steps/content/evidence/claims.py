@@ -1,30 +1,160 @@
 """Walk an article, and check each thing in it that needs a source."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from steps.content.evidence.context import around
-from steps.content.evidence.index import index
-from steps.content.evidence.matching import Statement, match
+from steps.content.evidence.context import (
+    SIBLING,
+    SPACED_WORD,
+    around,
+    capitalised,
+    lead,
+    own_span,
+    terms,
+    without,
+)
+from steps.content.evidence.figures import Figure, figures
+from steps.content.evidence.index import Index, index
+from steps.content.evidence.matching import OWN_ONLY, Statement, match_figure
 from steps.content.evidence.model import Claim, Support
-from steps.content.evidence.passages import passages
-from steps.content.markdown import blocks
+from steps.content.evidence.passages import Passage, article_parts, passages, show
+from steps.content.evidence.quotations import Quotation, quotations
+from steps.content.evidence.quoting import match_quotation
+from steps.content.evidence.selection import BOAST, is_claim, speaks_for_site
+from steps.content.evidence.vocabulary import broad, term
 from steps.content.model import Article, Source
+from steps.content.words import base_language
+
+EVENT = re.compile(
+    r"\b(?:\w{3,}ed|was|were|will|won|gave|began|since|until|through|by|wurden?|seit|bis|desde"
+    r"|hasta|\w{3,}ó)\b|成立|推出|发布|起",
+    re.I,
+)
+Verdict = tuple[str, Support | str]  # The words checked; their support, or why they have none.
 
 
 def check_claims(
     article: Article, sources: Sequence[Source], *, keyword: str, language: str, site_name: str = ""
 ) -> list[Claim]:
-    language = language[:2].lower()
-    known = index(tuple(sources), language)
+    """Every claim in the article, in order, each with its support or the reason it has none."""
+    checker = _Checker(index(tuple(sources), base_language(language)), keyword, site_name)
     claims = []
-    for passage in passages(blocks(article.body)):
-        found = passage.figures(language)
-        for figure in found:
-            text = passage.text[figure.start : figure.end]
-            if (not figure.unit and figure.values[-1] <= 20) or text in keyword:
-                continue
-            subject = around(passage, found, figure, language)
-            result = match(Statement(figure, subject, {}, frozenset(), False), known)
-            outcome = (result, "") if isinstance(result, Support) else (None, result)
-            claims.append(Claim(text, passage.text, passage.block.line, "body", *outcome))
+    for part, blocks in article_parts(article):
+        found, quoted = list(passages(blocks)), quotations(blocks)
+        for previous, passage in zip([None, *found], found, strict=False):
+            before = previous.text if previous and passage.offset and not passage.labels else ""
+            sentence = passage.block.text if passage.labels else passage.text
+            for text, result in checker.verdicts(passage, before, quoted[passage.block]):
+                support, reason = (
+                    (None, f"“{text}” {result}") if isinstance(result, str) else (result, "")
+                )
+                whole = sentence if text in sentence else passage.block.text
+                claims.append(Claim(text, whole, passage.block.line, part, support, reason))
     return claims
+
+
+@dataclass(frozen=True)
+class _Checker:
+    index: Index
+    keyword: str
+    site_name: str
+
+    def verdicts(self, passage: Passage, before: str, quoted: list[Quotation]) -> Iterator[Verdict]:
+        language, text = self.index.language, passage.text
+        for quotation in quoted:
+            if passage.offset <= quotation.start < passage.offset + len(text):
+                words = passage.block.text[quotation.start : quotation.end].strip("\"'“”„‘’«»「」 ")
+                own = speaks_for_site(quotation.credit, self.site_name)
+                yield words, match_quotation(words, quotation.credit, self.index, own=own)
+
+        def unquoted(position: int) -> bool:
+            return not any(q.start <= passage.offset + position < q.end for q in quoted)
+
+        found, boasts = passage.figures(language), list(BOAST.finditer(text))
+        if not found and not boasts:
+            return
+        own = self._is_own(passage)
+        for figure in found:
+            if (
+                unquoted(figure.start)
+                and is_claim(figure, passage, self.index, own=own)
+                and not self._in_keyword(figure)
+            ):
+                statement = self._statement(passage, found, figure, before, own)
+                dateline = None if own else self._dateline(figure, passage)
+                yield (
+                    text[figure.start : figure.end],
+                    dateline or match_figure(statement, self.index),
+                )
+        for boast in boasts:
+            if unquoted(boast.start()) and speaks_for_site(text, self.site_name):
+                yield boast[0], self._own_words(boast[0], text)
+
+    def _is_own(self, passage: Passage) -> bool:
+        """Under "Our prices", every sentence and cell is about the site."""
+        texts = (passage.text, *passage.labels, *passage.headings[-1:])
+        return any(speaks_for_site(text, self.site_name) for text in texts)
+
+    def _in_keyword(self, figure: Figure) -> bool:
+        return any(
+            (given.values, given.unit) == (figure.values, figure.unit)
+            for given in figures(self.keyword, self.index.language)
+        )
+
+    def _dateline(self, figure: Figure, passage: Passage) -> Support | None:
+        """The year in "the best CRM in 2026" says only that the sources are from that year."""
+        if (
+            figure.unit != "date"
+            or figure.values[1]
+            or (EVENT.search(passage.text) and not passage.is_title)
+        ):
+            return None
+        return self.index.datelines.get(int(figure.values[0]))
+
+    def _statement(
+        self, passage: Passage, found: list[Figure], figure: Figure, before: str, own: bool
+    ) -> Statement:
+        language, text = self.index.language, without(passage.text, found)
+        start, end = own_span(text, found, figure)
+        heading = " . ".join(passage.headings[-1:])
+        implied = {
+            root: name for root, name in self._names(heading).items() if root in self.index.names
+        }
+        return Statement(
+            figure,
+            lead=lead(passage, figure, language),
+            subject={
+                root: near
+                for root, near in around(passage, found, figure, language).items()
+                if near > SIBLING
+            },
+            setting=set(terms(f"{heading} . {before}", language)),
+            names=self._names(text[start:end], *passage.labels) or implied,
+            topic=set(terms(self.keyword, language)),
+            own=own,
+        )
+
+    def _names(self, *texts: str) -> dict[str, str]:
+        language, found = self.index.language, {}
+        for text in texts:
+            spelled = {term(word, language): word for word in SPACED_WORD.findall(text)}
+            found |= {
+                root: word
+                for root, word in spelled.items()
+                if root in self.index.names and not word.islower()
+            }
+            found |= capitalised(text, language)
+        given = broad(language).union(terms(f"{self.keyword} {self.site_name}", language))
+        return {root: name for root, name in found.items() if root not in given}
+
+    def _own_words(self, boast: str, sentence: str) -> Support | str:
+        """An award or a licence has no figure, so its word and its names are looked for."""
+        language = self.index.language
+        word, named = terms(boast, language)[:1], self._names(sentence)
+        for source, found in self.index.passages.items():
+            if source.own and all(self.index.is_theme(name, source) for name in named):
+                for shown in map(show, found):
+                    if boast in shown or set(word).intersection(terms(shown, language)):
+                        return Support(source.id, shown)
+        return OWN_ONLY

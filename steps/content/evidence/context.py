@@ -3,12 +3,11 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from steps.content.evidence.figures import Figure
 from steps.content.evidence.passages import Passage
-from steps.content.evidence.vocabulary import filler, synonyms
-from steps.content.words import UNSPACED, WORD, is_small, stem
+from steps.content.evidence.vocabulary import broad, term, with_short_countries
+from steps.content.words import LETTER, UNSPACED
 
 Weights = dict[str, float]
 
@@ -16,28 +15,21 @@ CLAUSE_END = re.compile(
     r"[,;，；、—]|\s[–-]\s|\s(?:and|while|whereas|but|versus|vs\.?|plus|or|und|aber|y|pero)\s"
 )
 UNSPACED_RUN = re.compile(rf"[{UNSPACED}]+")
-SPACED_WORD = re.compile(rf"[^\W_{UNSPACED}]+(?:['’]\w+)?")
+SPACED_WORD = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?")
+# A capital says nothing at the start of a sentence, unless the word goes on to report something.
+REPORTS = re.compile(
+    r"(?<!s)(?:['’]s \d*\s?(?:report|survey|study|research)| (?:says|said|found|finds|reports|"
+    r"reported|estimates|expects|predicts|projects|forecasts|notes|warns|puts))\b"
+)
 CLAUSE, SENTENCE, SUBJECT, SIBLING = 1.0, 0.8, 0.6, 0.25
-
-
-@lru_cache(maxsize=100_000)
-def term(word: str, language: str) -> str:
-    """The form under which a word is compared, or nothing if it carries no meaning."""
-    if len(word) < 2 or word.isdigit() or (is_small(word, language) and word != "US"):
-        return ""
-    root = stem(word, language)
-    if word != "US" and root in filler(language):
-        return ""
-    return synonyms(language).get(root, root)
 
 
 def terms(text: str, language: str) -> list[str]:
     """Without spaces, pairs of characters stand in for words."""
-    found = [root for word in SPACED_WORD.findall(text) if (root := term(word, language))]
+    found = SPACED_WORD.findall(with_short_countries(text))
     for run in UNSPACED_RUN.findall(text):
-        pairs = (first + second for first, second in itertools.pairwise(run))
-        found += (synonyms(language).get(pair, pair) for pair in pairs)
-    return found
+        found += map("".join, itertools.pairwise(run))
+    return [root for word in found if (root := term(word, language))]
 
 
 def merged(*parts: Mapping[str, float]) -> Weights:
@@ -52,11 +44,15 @@ def weighed(text: str, weight: float, language: str) -> Weights:
     return dict.fromkeys(terms(text, language), weight)
 
 
+def without(text: str, found: Sequence[Figure]) -> str:
+    for figure in found:
+        text = text[: figure.start] + "0" * (figure.end - figure.start) + text[figure.end :]
+    return text
+
+
 def around(passage: Passage, found: Sequence[Figure], figure: Figure, language: str) -> Weights:
     """In "Basic is $10, Pro is $20", Pro belongs to $20 and hardly at all to $10."""
-    text = passage.text
-    for other in found:
-        text = text[: other.start] + " " * (other.end - other.start) + text[other.end :]
+    text = without(passage.text, found)
     start, end = own_span(text, found, figure)
     first = next(other for other in found if other.unit == figure.unit)
     return merged(
@@ -66,7 +62,18 @@ def around(passage: Passage, found: Sequence[Figure], figure: Figure, language: 
         weighed(CLAUSE_END.split(text[start : figure.start])[-1], CLAUSE, language),
         weighed(CLAUSE_END.split(text[figure.end : end])[0], CLAUSE, language),
         weighed(" . ".join(passage.labels), CLAUSE, language),
-        {f"={other.values[0]}": SENTENCE for other in found if other is not figure},
+        {
+            f"={other.values[0]}": SENTENCE if start <= other.start < end else SIBLING
+            for other in found
+            if other.unit != figure.unit
+        },
+    )
+
+
+def lead(passage: Passage, figure: Figure, language: str) -> set[str]:
+    """The words that lead up to a figure in its clause, which most often name its subject."""
+    return set(terms(CLAUSE_END.split(passage.text[: figure.start])[-1], language)) - broad(
+        language
     )
 
 
@@ -84,18 +91,21 @@ def _border(text: str, left: Figure, right: Figure) -> int | None:
     return marks[-1].start() if marks else None
 
 
-def capitalised(text: str, language: str) -> set[str]:
-    """The terms that their spelling marks as names. German capitalises every noun."""
+def capitalised(text: str, language: str) -> dict[str, str]:
+    """The words that their spelling marks as names, by term. German capitalises every noun."""
+    text = with_short_countries(text)
     found = [word for word in SPACED_WORD.finditer(text) if term(word[0], language)]
-    plain_capitals = language != "de" and any(word[0].islower() for word in found)
+    in_title_case = not any(word.islower() and len(word) > 3 for word in text.split())
+    trusted = language != "de" and not in_title_case
     return {
-        term(word[0], language)
+        term(word[0], language): word[0]
         for word in found
-        if (not word[0][1:].islower() and word[0][1:] != word[0][1:].lower())
-        or (plain_capitals and word[0][0].isupper() and not _opens(text, word.start()))
+        if word[0][1:] != word[0][1:].lower()
+        or (word[0][0].isupper() and REPORTS.match(text, word.end()))
+        or (word[0][0].isupper() and trusted and not _opens(text, word.start()))
     }
 
 
 def _opens(text: str, position: int) -> bool:
     before = text[max(0, position - 3) : position].rstrip()
-    return not before or not (WORD.match(before[-1]) or before[-1] in ",;")
+    return not before or not (before[-1].isalnum() or before[-1] in ",;")

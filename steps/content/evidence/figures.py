@@ -22,7 +22,7 @@ SIGNS = [name for name, (kind, _) in UNITS.items() if kind in CURRENCIES and nam
 CODES = [code for code in CURRENCIES if code.isalpha()]
 SIGN = any_of([*(s for s in SIGNS if "$" in s), *"$€£¥￥₹", *CODES, "RMB"])
 BEFORE = re.compile(rf"{START}(?:({SIGN})\s?|百分之)$", re.I)
-AFTER = re.compile(rf"(?:\+|-plus|[多余])?[\s‑-]{{0,2}}({any_of(UNITS)})", re.I)
+AFTER = re.compile(rf"(?:\+|-plus|[多余])?[\s‑-]{{0,2}}({any_of(UNITS)})(?!(?<=[$€£¥₹x×])\d)", re.I)
 TO = re.compile(r"\s*(?:[-–—‑~～到至]|-?to-?|or|bis|oder|a|o|hasta)\s*", re.I)
 AND = re.compile(r" (?:and|und|y) ")
 BETWEEN = re.compile(r"(?:between|zwischen|entre) (?:\w+ )?$", re.I)
@@ -45,16 +45,19 @@ DATES = [
         rf"\b{DAY} (?:of |de )?(?!may\b){MONTH}",
     )
 ]
+RATIO = re.compile(r"(?<![\d:.])(?:1:[1-9]\d{0,2}|\d{1,3}:[1-9])(?:\.\d)?(?![\d:]|\s?[ap]\.?m\b)")
 CLOCK = re.compile(
     r"(?<![\d:.])([0-2]?\d)(?:(?:[:.]([0-5]\d))?\s?(?:([ap])\.?m\b|Uhr\b)|:([0-5]\d)(?!\d))"
     r"|(?<![\d:.])([0-2]?\d)(?=\s?(?:bis|[-–])\s?[\d:]+ Uhr)",
     re.I,
 )
 PHONE = re.compile(
-    r"(?<![\w.,])(?:(?:\+|\(?0)\d(?:[ ()/-]{0,2}\d){7,13}|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4})"
+    r"(?<![\w.,])(?<!\d )(?:(?:\+|\(?0)\d(?:[ ()/-]{0,2}\d){7,13}|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4})"
 )
+# In "1500 integrations" the number is no year.
+COUNTED = re.compile(r"\+|(?<![Ii]n \d{4})(?<!the \d{4})(?<!20[1-3]\d) [a-z]{2,}[^\Wsu]s\b")
 ADDRESS = re.compile(r"https?://\S+|www\.\S+")
-EXACT_UNITS = names("date clock phone")
+EXACT_UNITS = names("date clock phone ratio")
 
 
 class Figure(NamedTuple):
@@ -96,6 +99,9 @@ def _fixed_forms(text: str) -> Iterator[Figure]:
     for match in PHONE.finditer(text):
         # The last digits are the same with and without a country code.
         yield Figure(*match.span(), (Fraction(int(re.sub(r"\D", "", match[0])[-9:])),), "phone")
+    for match in RATIO.finditer(text):
+        left, right = map(Fraction, match[0].split(":"))
+        yield Figure(*match.span(), (left / right,), "ratio")
     for match in CLOCK.finditer(text):
         hour = int(match[1] or match[5])
         if match[3]:
@@ -127,7 +133,7 @@ def _with_unit(text: str, numeral: Numeral, floor: int) -> Figure:
     if after and (named := UNITS.get(after[1].lower())):
         if not before or (unit[0] == "$" and named[0] in CURRENCIES):
             end, unit = after.end(), named
-    elif text[end : end + 1] == '"' and text.count('"', 0, end) % 2 == 0:
+    elif text[end : end + 1] in ('"', "”") and not re.search('["“]', text[:start]):
         end, unit = end + 1, UNITS["inch"]
     return Figure(start, end, (numeral.digits * numeral.scale,), *unit, spelled=numeral.spelled)
 
@@ -140,11 +146,14 @@ def _past_of(text: str, position: int) -> int:
 def _joined(text: str, low: Figure, first: Numeral, high: Figure, second: Numeral) -> Figure | None:
     """Two numbers as one figure: a range, or a share such as "one in four"."""
     gap = text[low.end : high.start]
-    if len(low.values) > 1:
+    if (
+        len(low.values) > 1
+        or _year_or_amount(text, low).unit == _year_or_amount(text, high).unit == "date"
+    ):
         return None
     if OUT_OF.fullmatch(gap) and not low.unit and not high.unit:
         top, bottom = (*high.values, *low.values) if gap == "分之" else (*low.values, *high.values)
-        if 0 < top < bottom <= 1000:
+        if 0 < top < bottom <= 1000 and top.denominator == 1:
             return Figure(low.start, high.end, (100 * top / bottom,), "%", hedge="about")
     between = AND.fullmatch(gap) and BETWEEN.search(text, max(0, low.start - 20), low.start)
     if not (TO.fullmatch(gap) or between):
@@ -163,7 +172,8 @@ def _joined(text: str, low: Figure, first: Numeral, high: Figure, second: Numera
 
 
 def _year_or_amount(text: str, figure: Figure) -> Figure:
-    if re.fullmatch(rf"{YEAR}\s?年?|二[〇零]..年", text[figure.start : figure.end]):
+    written = text[figure.start : figure.end]
+    if re.fullmatch(rf"{YEAR}\s?年?|二[〇零]..年", written) and not COUNTED.match(text, figure.end):
         return Figure(figure.start, figure.end, (*figure.values, Fraction(), Fraction()), "date")
     return figure
 

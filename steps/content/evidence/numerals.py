@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,200 and 1.200,50, 3.5bn, twenty-five, 三十万."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -41,6 +42,10 @@ HAN = re.compile(
     r"(?:[一二三四五六七八九两兩十][零〇一二三四五六七八九两兩十百万萬亿億]*(?:千(?![瓦克米]))?)+"
     r"(?:点[零一二三四五六七八九]+)?"
 )
+FRACTION = re.compile(
+    r"(?<![\d/.,])(?:(\d{1,3}) ?)??(?:([½⅓⅔¼¾⅛])|(?<!\d)([1-3])/([2348])(?![\d/]))"
+)
+AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medio")
 LATIN_WORD = re.compile(rf"{LETTER}+")
 JOINED = re.compile(r"[ -]| (?:and|y|et|e) ")
 
@@ -56,7 +61,24 @@ class Numeral(NamedTuple):
 def numerals(text: str, language: str) -> list[Numeral]:
     found = [*_in_digits(text, language), *_in_words(text, language)]
     found += (Numeral(*m.span(), _han(m[0]), spelled=True) for m in HAN.finditer(text))
-    return sorted(found)
+    found += _fractions(text)
+    return [_with_half(text, one) for one in sorted(found, key=lambda one: (one.start, -one.end))]
+
+
+def _fractions(text: str) -> Iterator[Numeral]:
+    for match in FRACTION.finditer(text):
+        whole, sign, top, bottom = match.groups()
+        part = Fraction(unicodedata.numeric(sign)) if sign else Fraction(int(top), int(bottom))
+        yield Numeral(*match.span(), int(whole or 0) + part.limit_denominator(8))
+
+
+def _with_half(text: str, numeral: Numeral) -> Numeral:
+    half = AND_A_HALF.match(text, numeral.end)
+    return (
+        numeral._replace(end=half.end(), digits=numeral.digits + Fraction(1, 2))
+        if half
+        else numeral
+    )
 
 
 def _in_digits(text: str, language: str) -> Iterator[Numeral]:
@@ -90,9 +112,13 @@ def _in_words(text: str, language: str) -> Iterator[Numeral]:
     run: Numeral | None = None
     for word in LATIN_WORD.finditer(text):
         value = _spelled(word[0], language)
-        if run and JOINED.fullmatch(text, run.end, word.start()):
+        if (
+            run
+            and (value is not None or word[0].lower() in SCALES)
+            and JOINED.fullmatch(text, run.end, word.start())
+        ):
             longer = _spelled(text[run.start : word.end()], language)
-            if longer is not None and (value is not None or word[0].lower() in SCALES):
+            if longer is not None:
                 run = run._replace(end=word.end(), digits=Fraction(longer))
                 continue
         if value is not None:

@@ -1,15 +1,21 @@
 """Cut Markdown into sentences and table cells, each with what gives it its meaning."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from steps.content.evidence.figures import Figure, figures
-from steps.content.evidence.units import CURRENCIES, UNITS
+from steps.content.evidence.units import CURRENCIES, MONTHS, UNITS, any_of
 from steps.content.markdown import Block, blocks
 from steps.content.model import Article, Part
 from steps.content.words import sentences
 
 LONGEST = 1500  # Characters. Text with no full stop is cut, to keep the work linear.
+INSIDE_FIGURE = re.compile(
+    rf"(?<=\d\.) {any_of(MONTHS)}|(?:(?<=M(?:io|rd)\.)|(?<=U\.S\.)) \S"
+    r"|(?:(?<=\b(?:ca|vs|no|nr)\.)|(?<=\b(?:jan|feb|aug|oct|nov|dec)\.)|(?<=approx\.)) [\d$€£]",
+    re.I,
+)
 LABEL = 60  # A short line that ends in no full stop acts as a heading for what follows.
 
 
@@ -37,15 +43,16 @@ class Passage(NamedTuple):
         return found
 
 
-def article_blocks(article: Article) -> Iterator[tuple[Part, Block]]:
-    yield "title", Block("heading", article.title, 0, 0, 1)
-    yield "meta_title", Block("heading", article.meta_title, 0, 0, 1)
-    yield "meta_description", Block("item", article.meta_description, 0, 0)
-    for block in blocks(article.body):
-        yield "body", block
+def article_parts(article: Article) -> list[tuple[Part, Sequence[Block]]]:
+    return [
+        ("title", [Block("heading", article.title, 0, 0, 1)]),
+        ("meta_title", [Block("heading", article.meta_title, 0, 0, 1)]),
+        ("meta_description", [Block("item", article.meta_description, 0, 0)]),
+        ("body", blocks(article.body)),
+    ]
 
 
-def passages(found: Iterable[Block]) -> Iterator[Passage]:
+def passages(found: Sequence[Block]) -> Iterator[Passage]:
     trail: dict[int, str] = {}
     header: list[str] = []
     for block in found:
@@ -66,11 +73,30 @@ def passages(found: Iterable[Block]) -> Iterator[Passage]:
                 offset += len(cell) + 3
         elif block.kind != "code":
             offset = 0
-            for sentence in sentences(block.text):
+            for sentence in _sentences(block.text):
                 offset = block.text.find(sentence, offset)
                 for cut in range(0, len(sentence), LONGEST):
                     yield Passage(sentence[cut : cut + LONGEST], block, offset + cut, headings)
                 offset += len(sentence)
+
+
+def show(passage: Passage, before: str = "") -> str:
+    if passage.labels:
+        text = ": ".join([", ".join(filter(None, passage.labels)), passage.text]).lstrip(": ")
+        text = text if passage.offset else passage.block.text
+    else:
+        text = f"{before} {passage.text}".strip() if len(before) < 200 else passage.text
+    return " › ".join([*passage.headings[-2:], text])
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """A full stop inside a figure, as in "15. April" or "3 Mio. Euro", ends no sentence."""
+    start = end = 0
+    for sentence in sentences(text):
+        end = text.find(sentence, end) + len(sentence)
+        if not INSIDE_FIGURE.match(text, end):
+            yield text[start:end].strip()
+            start = end
 
 
 def _is_label(block: Block) -> bool:

@@ -48,7 +48,8 @@ MEASURES: list[tuple[str, int | Fraction, str]] = [
     (
         "time",
         86_400,
-        "day days business_days working_days tag tage tagen werktage werktagen día días 天 个工作日",
+        "day days business_days working_days tag tage tagen werktage werktagen día días "
+        "天 个工作日",
     ),
     ("time", 604_800, "week weeks woche wochen semana semanas 周 星期 个星期"),
     ("time", 2_592_000, "month months mo monat monate monaten mes meses 个月"),

@@ -1,19 +1,47 @@
 """Whether a figure in an article says what a figure in a source says."""
 
+import math
 from fractions import Fraction
 
 from steps.content.evidence.figures import EXACT_UNITS, Figure
+from steps.content.evidence.mentions import Mention
 from steps.content.evidence.units import same_unit
 
 HEDGED_ROUNDING = Fraction(6, 100)  # "About 300" for 292.4.
 PLAIN_ROUNDING = Fraction(5, 1000)  # "23%" for 23.04%.
 
 
-def states(claimed: Figure, value: Fraction, stated: Figure) -> bool:
-    """Whether `stated` gives this one of the claim's values, exactly or fairly rounded."""
+def agrees(claimed: Figure, mention: Mention) -> bool:
+    """Each end of a range may stand alone in the source: "from 2.1 in 2023 to 3.8 by 2050"."""
+    stated = mention.figure
+    if mention.source.own and not stated.unit:  # Row data has bare numbers: "price: 80".
+        stated = stated._replace(unit=claimed.unit, size=claimed.size)
     if claimed.unit == "date":
-        pairs = zip(claimed.values, stated.values, strict=False)
-        return stated.unit == "date" and all(part in (0, other) for part, other in pairs)
+        pairs = zip(claimed.values, mention.figure.values, strict=False)
+        return mention.figure.unit == "date" and all(part in (0, other) for part, other in pairs)
+    if not any(_is_near(value, claimed, stated) for value in claimed.values):
+        return False
+    missing = [value for value in claimed.values if not _states(claimed, value, stated)]
+    if len(missing) == 1 and len(claimed.values) == 2 and len(stated.values) == 1:
+        alone = (other for other in mention.beside if len(other.values) == 1)
+        return any(_states(claimed, missing[0], other) for other in alone)
+    return not missing
+
+
+def is_distinctive(figure: Figure) -> bool:
+    """Whether it has too many digits to be the same as another figure by chance."""
+    value = figure.values[0]
+    return figure.unit == "clock" or (figure.unit != "date" and value / _precision(value) >= 100)
+
+
+def _is_near(value: Fraction, claimed: Figure, stated: Figure) -> bool:
+    """A quick test in floating point, which spares nearly all the exact ones."""
+    amount, size = float(value) * float(claimed.size), float(stated.size)
+    return any(math.isclose(amount, float(other) * size, rel_tol=0.1) for other in stated.values)
+
+
+def _states(claimed: Figure, value: Fraction, stated: Figure) -> bool:
+    """Whether `stated` gives this one of the claim's values, exactly or fairly rounded."""
     if not same_unit(claimed.unit, stated.unit):
         return False
     if {claimed.hedge, stated.hedge} == {"over", "under"}:

@@ -1,0 +1,88 @@
+"""Each figure in a source, with what the source says it of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from steps.content.evidence.context import Weights, around, lead, merged, weighed
+from steps.content.evidence.figures import Figure
+from steps.content.evidence.model import Support
+from steps.content.evidence.passages import Passage, show
+from steps.content.model import Source
+
+HEADING, OUTER_HEADING, NEIGHBOUR = 0.8, 0.5, 0.5
+SECTION = 40  # Passages under a heading to which the heading's figure still applies.
+ROW = 8  # Cells on either side that may hold the other end of a range.
+
+
+@dataclass(frozen=True)
+class Mention:
+    figure: Figure
+    beside: tuple[Figure, ...]  # Every figure in its sentence or row.
+    source: Source
+    line: int
+    passage: str
+    lead: set[str]
+    subject: Weights  # The words of its own sentence.
+    heading: Weights  # The words of the nearest heading.
+    context: Weights  # Those, the outer headings and the sentences on either side.
+
+    @property
+    def support(self) -> Support:
+        return Support(self.source.id, self.passage)
+
+
+def mentions(source: Source, found: list[Passage], language: str) -> Iterator[list[Mention]]:
+    """For each figure, its readings: one, or for a heading one more for each line under it."""
+    stated = [passage.figures(language) for passage in found]
+    for place, (passage, here) in enumerate(zip(found, stated, strict=True)):
+        if not here:
+            continue
+        before, after = _neighbours(found, place)
+        heading = weighed(" . ".join(passage.headings[-1:]), HEADING, language)
+        setting = merged(
+            heading,
+            weighed(" . ".join(passage.headings), OUTER_HEADING, language),
+            weighed(f"{before} . {after}", NEIGHBOUR, language),
+        )
+        row = range(max(0, place - ROW), min(len(found), place + ROW + 1))
+        near = [n for n in row if found[n].block is passage.block] if passage.labels else [place]
+        beside = tuple(figure for n in near for figure in stated[n])
+        readings = [(show(passage, before), "")]
+        readings += ((f"{show(passage)}: {text}", text) for text in _section(found, place))
+        for figure in here:
+            own = around(passage, here, figure, language)
+            where = figure, beside, source, passage.block.line
+            leading = lead(passage, figure, language)
+            subjects = [
+                (shown, merged(own, weighed(text, HEADING, language))) for shown, text in readings
+            ]
+            yield [
+                Mention(*where, shown, leading, subject, heading, merged(setting, subject))
+                for shown, subject in subjects
+            ]
+
+
+def _neighbours(found: list[Passage], place: int) -> tuple[str, str]:
+    """The sentences on either side, unless they are cells or items with subjects of their own."""
+    block = found[place].block
+    before, after = (
+        found[n].text
+        if 0 <= n < len(found)
+        and not found[n].labels
+        and not found[n].is_title
+        and (found[n].block is block or (n < place and found[n].block.kind == "paragraph"))
+        else ""
+        for n in (place - 1, place + 1)
+    )
+    return before, after
+
+
+def _section(found: list[Passage], place: int) -> Iterator[str]:
+    """What a heading such as "6 months before", or a large "86%", is said of."""
+    title = found[place]
+    for below in found[place + 1 : place + SECTION] if title.is_title else ():
+        inside = title.text in below.headings
+        if inside or (below is found[place + 1] and below.text[:1].islower()):
+            yield below.text
+        if not inside:
+            return

@@ -1,0 +1,237 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from steps.content.evidence import check_claims
+from steps.content.model import Article, Source
+
+PAGE = """\
+## What a heat pump costs
+
+An air-source heat pump costs $12,400 to install. Servicing is $180 a year.
+In a 2022 survey by Northgate Energy, 40% of owners said their bills fell.
+The basic model is $900, while the quiet model is $1,200.
+Fitting takes two to three days. The warranty lasts 24 months.
+Sales reached 3.5 million units. More than 60 installers hold the licence.
+The grant scheme opened on April 15, 2023. A compressor draws 6 kW.
+
+"A heat pump moves warmth instead of making it, which is why it wins," says the Heating Council.
+
+### Brightflow
+
+Plans start at $14 a month.
+
+### Coldsnap
+
+Plans start at $25 a month.
+
+## Parts
+
+| Part | Low (€) | High (€) |
+|---|---|---|
+| Thermostat | 150 | 300 |
+| Buffer tank | 700 | 1,100 |
+
+## 6 months before winter
+
+- Bleed the radiators
+
+86%
+
+of engineers favour underfloor pipes
+"""
+FACTS = """\
+Our call-out fee is £80. We are open from 8am to 6pm. Phone: 0113 496 0000.
+We are Gas Safe certified.
+"""
+SOURCES = [
+    Source("S1", "Heat pumps in 2026", "https://example.com/heat", PAGE),
+    Source("facts", "Facts", "prompts/facts.md", FACTS, own=True),
+    Source("row", "Row", "keywords.csv", "- population: 793139\n- boiler price: 2100", own=True),
+]
+
+
+def check(body, sources=SOURCES, *, language="en", keyword="heat pump", title="Heat pumps"):
+    article = Article(title, "Heat pumps", "All about them.", body)
+    return check_claims(article, sources, keyword=keyword, language=language, site_name="Warmly")
+
+
+def page(text):
+    return [Source("S1", "", "https://example.com/", text)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Installing an air-source unit comes to 12400 dollars.",
+        "Installing an air-source unit comes to $12.4k.",
+        "Installing an air-source unit comes to about $12,000.",
+        "Installing an air-source unit comes to over $12,000.",
+        "Bills fell for 40 percent of owners.",
+        "Bills fell for forty per cent of owners, Northgate Energy found in 2022.",
+        "Two in five owners saw their bills fall.",
+        "The quiet model costs $1200 and the basic model $900.",
+        "Allow 2–3 days for fitting.",
+        "Fitting takes between two and three days.",
+        "The warranty runs for two years.",
+        "Some 3,500,000 units were sold, as sales grew.",
+        "The grant scheme dates from 15 April 2023.",
+        "The compressor needs 6,000 watts.",
+        "A thermostat is €150 to €300.",
+        "Bleed your radiators six months before the cold.",
+        "Underfloor pipes are favoured by 86% of engineers.",
+        "### Coldsnap\n\nIt starts at $25 per month.",
+        "| Provider | Monthly price |\n|---|---|\n| Brightflow | $14 |\n| Coldsnap | $25 |",
+        'The Heating Council says that it "moves warmth instead of making it".',
+        'The Heating Council says: "A heat pump moves warmth … which is why it wins."',
+        "Choosing well matters in 2026.",
+        "We charge £80 for a call-out.",
+        "We open at 08:00 and close at 6 p.m.",
+        "Call us on +44 113 496 0000.",
+        "Our engineers are Gas Safe certified.",
+        "The city is home to 793,139 people.",
+        "We fit a boiler for £2,100.",
+        "We recommend setting aside $180 a year for servicing.",
+    ],
+)
+def test_a_figure_the_sources_give_is_supported(body):
+    claims = check(body)
+    assert claims
+    assert [claim.reason for claim in claims if not claim.support] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "text", "reason"),
+    [
+        ("An air-source unit costs $13,400 to install.", "$13,400", "$12,400"),
+        ("An air-source unit costs $12,000 to install.", "$12,000", "in no source"),
+        ("An air-source unit costs over $13,000 to install.", "$13,000", "in no source"),
+        ("An air-source unit costs €12,400 to install.", "€12,400", "in no source"),
+        ("Servicing is $180 a month.", "$180", "in no source"),
+        ("Fewer than 60 installers hold the licence.", "60", "in no source"),
+        ("Fitting takes two to three weeks.", "two to three weeks", "in no source"),
+        ("Fitting takes two and a half hours.", "two and a half hours", "in no source"),
+        ("Sales reached 3.5 billion units.", "3.5 billion", "in no source"),
+        ("The grant scheme opened on April 16, 2023.", "April 16, 2023", "in no source"),
+        ("The maker was founded in 2026.", "2026", "in no source"),
+        ("Half of all boilers leak.", "Half", "in no source"),
+        ("Mix it at 1:8.", "1:8", "in no source"),
+        ("Noise annoys 40% of neighbours.", "40%", "something else"),
+        ("The basic model is $1,200.", "$1,200", "$900"),
+        ("Brightflow starts at $25 a month.", "$25", "Brightflow"),
+        ("### Brightflow\n\nIt starts at $25 per month.", "$25", "Brightflow"),
+        ("Gallup found that bills fell for 40% of owners.", "40%", "Gallup"),
+        ("A thermostat is €700.", "€700", "something else"),
+        ("| Part | Price (€) |\n|---|---|\n| Thermostat | 9 |", "9", "in no source"),
+        ("We install an air-source heat pump for $12,400.", "$12,400", "this site"),
+        ("Warmly installs an air-source heat pump for $12,400.", "$12,400", "this site"),
+        ("## Our prices\n\nServicing is $180 a year.", "$180", "this site"),
+        ("We are open until 9pm.", "9pm", "this site"),
+        ("Our award-winning team can help.", "award-winning", "this site"),
+        ("We charge £80 for a new radiator valve.", "£80", "this site"),
+        ('"Boilers are a thing of the past," one fitter said.', "Boilers are a thing of the past,", "word for word"),
+        ("> Best firm in the whole town. — A customer", "Best firm in the whole town.", "word for word"),
+        ('Gallup says it "moves warmth instead of making it".', "moves warmth instead of making it", "speaker"),
+    ],
+)  # fmt: skip
+def test_any_other_figure_is_refused_with_a_reason(body, text, reason):
+    [claim] = [claim for claim in check(body) if not claim.support]
+    assert claim.text == text
+    assert text in claim.sentence
+    assert reason in claim.reason
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## Step 3: Fit the pipes\n\n1. Drain it.\n2. See step 12.",
+        "## 14. Check the valve",
+        "Here are 15 simple tips and the top 12 picks.",
+        "There are three options, and one day you will pick one of them.",
+        "It works with Microsoft 365, meets ISO 27001 and suits B2B firms on 5G.",
+        "It gives a 360-degree view, 24/7.",
+        "Run `sleep` as below.\n\n```\nsleep 300 seconds\n```",
+        'Ask yourself "do I really need a bigger tank?" first.',
+        "The second half of the job is easier.",
+        "| # | Part |\n|---|---|\n| 1 | Valve |",
+        "See https://example.com/2019/45 for more.",
+    ],
+)
+def test_numbering_names_and_idioms_are_not_claims(body):
+    assert check(body) == []
+
+
+def test_the_keywords_own_figure_is_not_a_claim():
+    claims = check("These pumps cost under $500, or $450.", keyword="pumps under $500")
+    assert [claim.text for claim in claims] == ["$450"]
+
+
+def test_a_claim_says_where_it_is():
+    article = Article("Save 73% today", "From $99", "Fitted in 5 hours.", "Hello.\n\nIt is **$7**.")
+    claims = check_claims(article, [], keyword="pump", language="en")
+    assert [(claim.part, claim.line, claim.text, claim.sentence) for claim in claims] == [
+        ("title", 0, "73%", "Save 73% today"),
+        ("meta_title", 0, "$99", "From $99"),
+        ("meta_description", 0, "5 hours", "Fitted in 5 hours."),
+        ("body", 3, "$7", "It is $7."),
+    ]
+
+
+def test_a_passage_keeps_its_product_and_its_header():
+    plan, part = check("Coldsnap starts at $25. A buffer tank can cost €1,100.")
+    assert plan.support.source_id == "S1"
+    assert "Coldsnap › Plans start at $25" in plan.support.passage
+    assert "Buffer tank, High (€): 1,100" in part.support.passage
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "true", "false"),
+    [
+        ("de", "Eine Wärmepumpe kostet 12.400,50 €.", "Für die Wärmepumpe zahlt man 12400,5 Euro.", "Eine Wärmepumpe kostet 12,40 €."),
+        ("de-AT", "Rund 25 % der Haushalte heizen mit Holz.", "Mit Holz heizen fünfundzwanzig Prozent der Haushalte.", "Rund 25 % der Autos fahren elektrisch."),
+        ("de", "Der Markt für Speicher umfasst 3,5 Mrd. Euro.", "Speicher sind ein Markt von 3.500 Millionen Euro.", "Der Markt für Speicher umfasst 3,5 Mio. Euro."),
+        ("de", "Die Förderung endet am 15.04.2027.", "Am 15. April 2027 endet die Förderung.", "Die Förderung endet am 15. Mai 2027."),
+        ("de", "Die Wartung kostet 180 €.", "Die Wartung kostet 180 Euro.", "Unsere Wartung kostet 180 €."),
+        ("es", "La instalación cuesta 1.200 euros.", "El precio de la instalación es de 1,200 €.", "El seguro del coche cuesta 1.200 euros."),
+        ("es", "El 40 % de los hogares usa gas.", "Usa gas el cuarenta por ciento de los hogares.", "Usa gas el cincuenta por ciento de los hogares."),
+        ("es", "La obra dura entre 2 y 3 días.", "La obra tarda de dos a tres días.", "La obra tarda de dos a tres meses."),
+        ("es", "Las ayudas suman 3 millones de euros.", "Hay 3.000.000 € en ayudas.", "Las ayudas suman 3 mil millones de euros."),
+        ("zh", "安装热泵的费用约为3.5万元。", "热泵安装价格是35000元。", "安装热泵的费用约为4.5万元。"),
+        ("zh", "有40%的家庭使用燃气取暖。", "百分之四十的家庭靠燃气取暖。", "有40%的学生喜欢足球。"),
+        ("zh", "有40%的家庭使用燃气取暖。", "四成家庭靠燃气取暖。", "六成家庭靠燃气取暖。"),
+        ("zh", "补贴政策于2023年4月开始实施。", "2023年，补贴政策开始实施。", "补贴政策于2021年开始实施。"),
+        ("zh", "压缩机的保修期为24个月。", "压缩机保修两年。", "压缩机保修三年。"),
+        ("zh", "全国热泵销量达到1200万台。", "热泵销量为一千二百万台。", "热泵销量为一亿二千万台。"),
+    ],
+)  # fmt: skip
+def test_other_languages(language, source, true, false):
+    assert [bool(c.support) for c in check(true, page(source), language=language)] == [True]
+    assert [bool(c.support) for c in check(false, page(source), language=language)] == [False]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.integers(1, 10**9), st.integers(1, 999))
+def test_a_price_matches_however_grouped_and_no_other_does(price, change):
+    sources = page(f"The turbine costs ${price:,}.")
+    assert check(f"A turbine is {price} dollars.", sources)[0].support
+    assert not check(f"A turbine is ${price * 2 + change:,}.", sources)[0].support
+
+
+PIECES = [
+    *'0179.,:/-%$€"“”|#> \n万十点½٣²İ',
+    "1,200",
+    "May ",
+    " to ",
+    "one ",
+    " in ",
+    "pm",
+    "said ",
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["en", "zh"]))
+def test_any_text_gets_verdicts_on_its_own_words(text, language):
+    for claim in check(text, page(text), language=language):
+        assert claim.text in claim.sentence
+        assert bool(claim.support) != bool(claim.reason)
