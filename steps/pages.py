@@ -9,6 +9,7 @@ from pathlib import Path
 from steps import names
 from steps.content import vetting
 from steps.content.extraction import UnreadablePage
+from steps.content.extraction.parse import MAX_BYTES
 from steps.content.model import Source
 from steps.engine.run import Run
 from steps.engine.stage import Outcome, Recipe
@@ -78,7 +79,7 @@ def _check_files(slug: str, files: Iterable[SavedFile]) -> None:
         where = f"keywords.csv: the source {file.name} of `{slug}`"
         if not file.digest:
             raise InputError(
-                f"{where} is missing, unreadable or over {saved_pages.MAX_BYTES // 2**20} MB. "
+                f"{where} is missing, unreadable or over {MAX_BYTES // 2**20} MB. "
                 "Give a file's path from the workspace folder, or a URL that starts with https://."
             )
         if saved_pages.kind_of(file.path) not in saved_pages.HTML + saved_pages.TEXT:

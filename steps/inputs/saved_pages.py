@@ -9,10 +9,10 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from steps.content.extraction import Extracted, UnreadablePage, extract
+from steps.content.extraction.parse import MAX_BYTES
 from steps.errors import InputError
 from steps.files import decode, digest
 
-MAX_BYTES = 10 * 2**20
 HTML = (".html", ".htm", ".xhtml")
 TEXT = (".md", ".markdown", ".txt")
 FRONT_MATTER = re.compile(r"\A---\n\w[\w-]*:.*?\n---\n", re.S)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from steps.content.extraction.choose import main_blocks
-from steps.content.extraction.layout import lay_out
+from steps.content.extraction.layout import lay_out, one_line
 from steps.content.extraction.parse import UnreadablePage, parse
 from steps.content.extraction.render import to_markdown
 
@@ -22,7 +22,7 @@ def extract(html: str) -> Extracted:
     """Raises UnreadablePage for a page past the limits on size and nesting."""
     tree = parse(html)
     named = tree.css_first("head > title") or tree.css_first("h1")
-    title = " ".join(named.text().split())[:MAX_TITLE] if named else ""
+    title = one_line(named.text()[: 10 * MAX_TITLE])[:MAX_TITLE] if named else ""
     if tree.body is None:
         return Extracted(title, "")
     layout = lay_out(tree.body)

@@ -1,5 +1,6 @@
 """One walk turns the tree into a flat run of text blocks, and the boxes that span them."""
 
+import re
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -7,20 +8,26 @@ from selectolax.lexbor import LexborNode
 from steps.content.extraction.hints import Hint, hint
 from steps.content.extraction.parse import UnreadablePage
 
+FULL_MAIN = 2000  # Characters.
 MAX_DEPTH = 256
+MAX_TEXT = 1_000_000
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+# Control and invisible characters, which could drive a terminal or smuggle words into a prompt.
+UNSEEN = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+)
 ROLES = HEADINGS | {"li", "blockquote"}
 BOXES = HEADINGS | frozenset(
     """
     address article aside blockquote body caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form header hgroup hr li main menu nav ol p pre section summary
+    figcaption figure footer form header hgroup hr li main menu nav noscript ol p pre section summary
     table td th tr ul
     """.split()
 )
 TEXTLESS = frozenset(
     """
     -comment script style template svg canvas iframe object video audio select textarea img
-    picture input link meta title noscript noembed noframes rt annotation
+    picture input link meta title noembed noframes rt annotation
     """.split()
 )
 
@@ -48,18 +55,29 @@ class Block:
 @dataclass
 class Layout:
     blocks: list[Block] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)  # Inner before outer; the body is last.
+    boxes: list[Box] = field(default_factory=list)  # Inner before outer; the outermost is last.
 
 
 def lay_out(body: LexborNode) -> Layout:
+    """Of <main> alone when that plainly holds the text, which spares walking the site's menus."""
+    mains = body.css("main") or body.css("[role=main]")
+    if len(mains) == 1:
+        layout = _lay_out(mains[0])
+        if sum(len(block.text) - block.linked for block in layout.blocks) > FULL_MAIN:
+            return layout
+    return _lay_out(body)
+
+
+def _lay_out(top: LexborNode) -> Layout:
     layout = Layout()
     blocks, boxes = layout.blocks, layout.boxes
     pieces: list[str] = []
     linked = 0
+    chrome, unseen = Hint.CHROME, (Hint.HIDDEN, Hint.CHROME)
 
     def flush(box: Box) -> None:
         nonlocal linked
-        if text := " ".join("".join(pieces).split()):
+        if text := one_line("".join(pieces)):
             blocks.append(Block(text, min(linked, len(text)), box))
         pieces.clear()
         linked = 0
@@ -71,8 +89,8 @@ def lay_out(body: LexborNode) -> Layout:
         for node in parent.iter(include_text=True):
             tag = node.tag
             if tag == "-text":
-                text = node.text_content or ""
-                if pieces or not text.isspace():
+                if pieces or not node.is_empty_text_node:
+                    text = node.text_content or ""
                     pieces.append(text)
                     if in_link:
                         linked += len(text.strip()) + 1
@@ -84,7 +102,10 @@ def lay_out(body: LexborNode) -> Layout:
                 if pieces:
                     flush(box)
                 attributes = node.attributes
-                inner = Box(tag, hint(tag, attributes), box, len(blocks))
+                kind = hint(tag, attributes)
+                if kind is chrome and not node.css_first("h1, main, [role=main]"):
+                    continue
+                inner = Box(tag, kind, box, len(blocks))
                 inner.roles = (*box.roles, inner) if tag in ROLES else box.roles
                 if tag in ("td", "th", "ol"):
                     number = attributes.get("start" if tag == "ol" else "colspan") or ""
@@ -100,21 +121,37 @@ def lay_out(body: LexborNode) -> Layout:
                     boxes.append(inner)
             else:
                 attributes = node.attributes
-                if attributes and hint(tag, attributes) is Hint.HIDDEN:
+                if attributes and hint(tag, attributes) in unseen:
                     continue
-                link = tag in ("button", "label") or (tag == "x-a" and "href" in attributes)
+                if tag == "button" and not (box.tag in HEADINGS or _is_question(node)):
+                    continue
+                link = tag == "label" or (tag == "x-a" and "href" in attributes)
                 walk(node, box, in_link or link, depth + 1)
 
     root = Box("body", Hint.NONE, None, 0)
-    walk(body, root, False, 0)
+    walk(top, root, False, 0)
     flush(root)
+    if sum(len(block.text) for block in blocks) > MAX_TEXT:
+        raise UnreadablePage(f"more than {MAX_TEXT:,} characters of text")
     root.end = len(blocks)
     boxes.append(root)
     return layout
 
 
+def one_line(text: str) -> str:
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(UNSEEN.sub("", text).split())
+
+
+def _is_question(button: LexborNode) -> bool:
+    """An accordion's buttons are the headings of its answers."""
+    text = button.text(strip=True)
+    return text.endswith(("?", "？")) or (bool(text) and bool(button.css_first("h2, h3, h4")))
+
+
 def _code(pre: LexborNode) -> str:
-    return "".join(
+    pieces = (
         "\n" if node.tag == "br" else node.text_content or ""
         for node in pre.traverse(include_text=True)
-    ).strip("\n")
+    )
+    return UNSEEN.sub("", "".join(pieces)).strip("\n")

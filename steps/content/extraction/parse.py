@@ -1,19 +1,35 @@
-"""Parses HTML that may have been written to stall or exhaust the parser."""
+"""Parses HTML that may have been written to stall or exhaust the parser.
+
+The parser cannot be interrupted, and its work is quadratic in nesting and in attribute names.
+A page with few tags and words is harmless whatever it holds; any other is measured first.
+"""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from steps.errors import PseoError
 
-MAX_CHARACTERS = 10 * 2**20
+MAX_BYTES = 10 * 2**20
 MAX_TAGS = 60_000
+MAX_NESTING_WORK = 200_000_000  # Elements left open, summed over every tag.
+MAX_WORDS = 1_000_000
+MAX_ATTRIBUTE_WORK = 900_000_000  # Attributes, times their distinct names.
+
+WORD_EDGES = bytes(32 if byte in b" \t\n\r\f/\"'" else 120 for byte in range(256))
+CODE = re.compile(rb"<(script|style|textarea)[\s/>](?:[^<]++|<(?!/\1))*+(?:</\1[^>]*+>?)?", re.I)
+TAG = re.compile(
+    rb"""<(/?[a-zA-Z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)"""
+    rb"|<!--(?s:.*?)(?:(?<=--)!?>|\Z)"
+)
+VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
 
 # HTML reopens every unclosed formatting element in each later paragraph, which takes quadratic
 # memory. Under another name (<x-b>) they are ordinary elements, and the tree stays linear.
-FORMATTING = r"(?=(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
-OPENS_FORMATTING = re.compile(f"<{FORMATTING}", re.I | re.A)
-CLOSES_FORMATTING = re.compile(f"</{FORMATTING}", re.I | re.A)
+FORMATTING = rb"(?=(?i:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
+OPENS_FORMATTING = re.compile(b"<" + FORMATTING)
+CLOSES_FORMATTING = re.compile(b"</" + FORMATTING)
 
 
 class UnreadablePage(PseoError):
@@ -21,9 +37,44 @@ class UnreadablePage(PseoError):
 
 
 def parse(html: str) -> LexborHTMLParser:
-    if len(html) > MAX_CHARACTERS:
-        raise UnreadablePage(f"larger than {MAX_CHARACTERS // 2**20} MB")
-    if html.count("<") > MAX_TAGS:
+    page = html[: MAX_BYTES + 1].encode(errors="replace")
+    if len(page) > MAX_BYTES:
+        raise UnreadablePage(f"larger than {MAX_BYTES // 2**20} MB")
+    page = CODE.sub(b"", page)
+    _measure(page)
+    page = CLOSES_FORMATTING.sub(b"</x-", OPENS_FORMATTING.sub(b"<x-", page))
+    return LexborHTMLParser(page, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _measure(page: bytes) -> None:
+    tags = page.count(b"<")
+    if tags > MAX_TAGS:
         raise UnreadablePage(f"more than {MAX_TAGS:,} tags")
-    html = CLOSES_FORMATTING.sub("</x-", OPENS_FORMATTING.sub("<x-", html))
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    if tags**2 // 2 > MAX_NESTING_WORK and _nesting_work(page) > MAX_NESTING_WORK:
+        raise UnreadablePage("nested too deeply")
+    # Every attribute begins a word, so the words are a quick upper bound.
+    words = page.translate(WORD_EDGES).count(b" x")
+    if words > MAX_WORDS:
+        raise UnreadablePage(f"more than {MAX_WORDS:,} words of text and markup")
+    if words**2 > MAX_ATTRIBUTE_WORK and words * _attribute_names(page) > MAX_ATTRIBUTE_WORK:
+        raise UnreadablePage("too many attributes")
+
+
+def _attribute_names(page: bytes) -> int:
+    attributes = b" ".join({rest for _, rest in TAG.findall(page)})
+    return len(set(VALUE.sub(b" ", attributes).replace(b"/", b" ").split()))
+
+
+def _nesting_work(page: bytes) -> int:
+    opened: Counter[bytes] = Counter()
+    depth = work = 0
+    for name, _ in TAG.findall(page):
+        if name.startswith(b"/"):
+            if opened[name[1:]]:
+                opened[name[1:]] -= 1
+                depth -= 1
+        elif name:
+            opened[name] += 1
+            depth += 1
+        work += depth
+    return work

@@ -9,23 +9,23 @@ from steps.content.extraction.layout import HEADINGS, Block, Box, Layout
 MAX_COLUMNS = 40
 MAX_CELL = 1000  # A table with a longer cell lays out the page and holds no data.
 MAX_INDENT = 6
+MAX_HEADING_LINES = 4  # A heading with more was left unclosed.
 SPECIAL = re.compile(r"[\\*`<\]_&~]")
 MARKUP = re.compile(r"[\\*`]|<(?=[^\s\d])|\](?=[(:])|(?<![^\W_])_|&(?=#?\w{1,32};)|~(?=~)")
 LINE_START = re.compile(r"(?:\d{1,9}(?=[.)](?: |$))|(?=#+(?: |$)|>|[-+](?: |$)|[- ]{3,}$))")
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 
 def to_markdown(layout: Layout, chosen: list[Block]) -> str:
     tables = _data_tables(layout)
     parts: list[str] = []
-    lists = _Lists()
+    flow = _Flow()
     for table, run in groupby(chosen, key=lambda block: tables.get(block)):
         if table:
             parts += "\n\n", "\n".join(table.lines(set(run)))
             continue
         for block in run:
-            parts += lists.place(block)
-    text = CONTROL.sub("", "".join(parts)).strip()
+            parts += flow.place(block)
+    text = "".join(parts).strip()
     return f"{text}\n" if text else ""
 
 
@@ -39,26 +39,33 @@ def _paragraph(text: str) -> str:
     return f"{start[0]}\\{text[start.end() :]}" if start else text
 
 
-class _Lists:
+class _Flow:
     """Remembers which list items have begun, to number them and indent what follows."""
 
     def __init__(self) -> None:
         self._markers: dict[Box, str] = {}
         self._counts: dict[Box, int] = {}
         self._in_list = False
+        self._heading: Box | None = None
 
     def place(self, block: Block) -> tuple[str, str]:
         """The gap before a block, and its Markdown."""
         around = block.box.roles
         was_in_list, self._in_list = self._in_list, False
-        if heading := next((box.tag for box in around if box.tag in HEADINGS), None):
-            return "\n\n", f"{'#' * int(heading[1])} {escape(block.text)}"
+        last_heading = self._heading
+        self._heading = heading = next((box for box in around if box.tag in HEADINGS), None)
+        if heading and heading.end - heading.start <= MAX_HEADING_LINES:
+            if heading is last_heading:
+                return " ", escape(block.text)
+            return "\n\n", f"{'#' * int(heading.tag[1])} {escape(block.text)}"
         if block.box.tag == "pre":
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
             return "\n\n", f"{fence}\n{block.text}\n{fence}"
         items = [box for box in around if box.tag == "li"][:MAX_INDENT]
         if not items:
-            return "\n\n", ("> " if around else "") + _paragraph(block.text)
+            return "\n\n", (
+                "> " if any(b.tag == "blockquote" for b in around) else ""
+            ) + _paragraph(block.text)
         self._in_list = True
         *outer, item = items
         indent = "".join(" " * len(self._markers.get(box, "")) for box in outer)
@@ -83,7 +90,8 @@ class _Table:
             row: list[str] = []
             for span, blocks in cells:
                 text = " ".join(" ".join(b.text for b in blocks if b in chosen).split())
-                row += [escape(text).replace("|", "\\|")] + [""] * (min(span, MAX_COLUMNS) - 1)
+                row.append(escape(text).replace("|", "\\|"))
+                row += [""] * min(span - 1, MAX_COLUMNS - len(row))
             if any(row):
                 rows.append(row)
         width = max(map(len, rows))
