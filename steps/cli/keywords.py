@@ -13,7 +13,7 @@ from steps.inputs.choosing import Filter, add_keyword, most_searched, pick
 from steps.inputs.keyword_export import Reading
 from steps.inputs.keyword_import import import_keywords
 from steps.inputs.row import Row
-from steps.inputs.sheet import read_limited
+from steps.inputs.sheet_file import read_limited
 from steps.workspace import Workspace
 
 Command = Callable[..., Any]

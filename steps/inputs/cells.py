@@ -10,6 +10,7 @@ from steps.errors import InputError
 Value = str | int | Sequence[str] | None
 
 LONGEST_CELL = 32_767  # Excel cuts a longer one.
+OWN_DATA = "If the column is your own data, rename it."
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet would run as a formula, or turn into a number, date or truth value.
 NOT_KEPT_AS_TEXT = re.compile(
@@ -50,8 +51,18 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def about(heading: str, text: str) -> str:
+    """Names a cell in a message, without passing control characters on to the terminal."""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in one_line(text)[:80])
+    return f"{one_line(heading)} `{shown}`" if shown else one_line(heading)
+
+
 def split_list(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split("|")))) if text else ()
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", one_line(text)).lower()
 
 
 def _number(text: str) -> float:
@@ -67,7 +78,7 @@ def _ungrouped(text: str) -> str:
 
 def read_volume(text: str) -> int | None:
     """A count as any locale writes it. A range gives its lower end; a blank is unknown."""
-    plain = one_line(text).lower()
+    plain = _plain(text)
     if plain in UNKNOWN:
         return None
     ends = re.split(" ?[-–—] ?", plain.lstrip("<>+ ").rstrip("+"), maxsplit=1)
@@ -78,12 +89,33 @@ def read_volume(text: str) -> int | None:
 
 
 def read_difficulty(text: str) -> int | None:
-    plain = one_line(text).lower()
+    plain = _plain(text)
     if plain in UNKNOWN:
         return None
     if (number := _number(plain.lstrip("+"))) > 100:
         raise ValueError("is over 100. Write a number from 0 to 100, or leave the cell blank.")
     return round(number)
+
+
+def country_code(text: str) -> str:
+    """Semrush, like many people, says `uk` where the standard has `gb`."""
+    code = _plain(text)
+    return "gb" if code == "uk" else code
+
+
+def read_country(text: str) -> str:
+    if not re.fullmatch("(?:[a-z]{2})?", code := country_code(text)):
+        raise ValueError(f"is not a two-letter code, such as us or de. {OWN_DATA}")
+    return code
+
+
+def read_language(text: str) -> str:
+    if not re.fullmatch("(?:[a-z]{2,3}(?:[-_][a-z0-9]{2,4}){0,2})?", _plain(text)):
+        raise ValueError(f"is not a language code, such as en or pt-BR. {OWN_DATA}")
+    language, *rest = re.split("[-_]", _plain(text))
+    return "-".join(
+        [language, *(part.upper() if len(part) == 2 else part.title() for part in rest)]
+    )
 
 
 @lru_cache(maxsize=1024)

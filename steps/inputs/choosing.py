@@ -6,7 +6,7 @@ from pathlib import Path
 
 from steps.engine.store import Store
 from steps.errors import InputError, did_you_mean
-from steps.inputs.cells import Value, one_line
+from steps.inputs.cells import Value, country_code, one_line
 from steps.inputs.keywords import FILE, edit_keywords
 from steps.inputs.row import Row
 from steps.inputs.slugs import identity
@@ -49,7 +49,9 @@ def most_searched(rows: Sequence[Row]) -> list[Row]:
 
 def article_key(keyword: str, row: Row, site: Site) -> str:
     """Like `identity`, knowing that a blank country or language means the site's."""
-    return identity(keyword, row.country or site.country, row.language or site.language)
+    return identity(
+        keyword, country_code(row.country or site.country), row.language or site.language
+    )
 
 
 def add_keyword(

@@ -12,20 +12,17 @@ from typing import Any
 from steps.errors import InputError
 from steps.files import decode
 from steps.inputs.cells import one_line
-from steps.inputs.sheet import (
-    MAX_BYTES,
+from steps.inputs.delimited import (
+    FENCE,
     MAX_ROWS,
-    OLD_WORKBOOK,
-    SAVE_AS,
     SEPARATORS,
-    ZIP,
     Headings,
-    Sheet,
-    check_size,
     opening_records,
     parse_sheet,
     split_lines,
 )
+from steps.inputs.sheet import Sheet
+from steps.inputs.sheet_file import MAX_BYTES, OLD_WORKBOOK, SAVE_AS, ZIP, check_size
 
 
 def export_texts(
@@ -139,7 +136,7 @@ def plain_list(texts: Mapping[str, str], heading: str) -> Sheet | None:
         item = line.strip().rstrip(SEPARATORS + " ")
         if item[:1] == item[-1:] == '"' and len(item) < csv.field_size_limit():
             item = " ".join(next(split_lines(item, ",")))
-        if item.strip():
+        if item.strip() and not item.startswith(FENCE):
             sheet.records.append([item])
             sheet.lines.append(number)
     return sheet
@@ -154,5 +151,6 @@ def no_such_column(name: str, texts: Mapping[str, str], field: str, more: str = 
     )
     return InputError(
         f"{name} has no column that is known to hold the {field}.{seen}\n"
-        f'  Name it with --column "{field}=HEADING"{more}.'
+        f'  Name it with --column "{field}=HEADING"{more}.\n'
+        "  If the file has no header, add a first line that names its columns."
     )

@@ -1,17 +1,18 @@
 """Reads the keywords in another tool's export."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from steps.errors import InputError
 from steps.inputs.cells import column_key, one_line
+from steps.inputs.delimited import FENCE
 from steps.inputs.exports import export_texts, find_table, no_such_column, plain_list
 from steps.inputs.keywords import KNOWN, READERS, read_keyword
 from steps.inputs.mapping import KEYWORD_HEADINGS, Columns, described, locate
 from steps.inputs.row import Row
-from steps.inputs.sheet import ONE_COLUMN, Sheet
+from steps.inputs.sheet import Sheet
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 # In the order of the codes in Semrush's API.
@@ -59,8 +60,7 @@ def read_export(name: str, data: bytes, reading: Reading) -> Export:
     else:
         raise no_such_column(name, texts, "keyword", OR_TEMPLATE)
 
-    readers: dict[str, Callable[[str], Any]] = {**READERS, "intent": _intent, "country": _country}
-    cells = {f: sheet.values(at, readers[f]) for f, at in positions.items() if f != "keyword"}
+    cells = {f: _values(sheet, f, at) for f, at in positions.items() if f != "keyword"}
     own = {column: sheet.texts(position) for column, position in kept.items()}
     rows = [
         Row(
@@ -93,18 +93,22 @@ def _table(name: str, texts: Mapping[str, str], columns: Columns, template: str 
         if sheet is None:
             raise no_such_column(name, texts, "keyword", OR_TEMPLATE)
         return sheet
+    sheet = sheet or plain_list(texts, "keyword")
     if sheet is None:
-        sheet = plain_list(texts, "one a line")
-        if sheet is None:
-            raise no_such_column(name, texts, "keyword", OR_TEMPLATE)
-        sheet = replace(sheet, header=["keyword"])
-    elif sheet.separator == ONE_COLUMN and any(map(any, sheet.asides[-1])):
+        raise no_such_column(name, texts, "keyword", OR_TEMPLATE)
+    above = sheet.asides.get(-1, [])
+    is_title = all(_filled(line) < _filled(sheet.header) or line == [FENCE] for line in above)
+    if not is_title and headings.score(sheet.header)[0] == 1:
         raise InputError(
-            f"In {sheet.name}, `{sheet.header[0]}` on line {len(sheet.asides[-1]) + 1} may be the "
-            f'header or a keyword. For the header, add --column "keyword={sheet.header[0]}"; '
-            "otherwise put a line that says `keyword` at the top."
+            f"In {sheet.name}, line {len(above) + 1} may be the header, or a keyword in a table "
+            'that starts above it. Name the right column with --column "keyword=HEADING", or '
+            "give a plain list a first line that says `keyword`."
         )
     return sheet
+
+
+def _filled(record: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in record)
 
 
 def _holds_words(texts: list[str]) -> bool:
@@ -148,8 +152,8 @@ def _intent(text: str) -> str:
     return ", ".join(label for label in named if label in INTENTS) or one_line(text)
 
 
-def _country(text: str) -> str:
-    code = text.lower().removeprefix("mobile-")
-    if code and not re.fullmatch("[a-z]{2}", code):
-        raise ValueError("is not a two-letter code. Correct it, or add --column country= .")
-    return "gb" if code == "uk" else code
+def _values(sheet: Sheet, column: str, position: int) -> list[Any]:
+    try:
+        return sheet.values(position, _intent if column == "intent" else READERS[column])
+    except InputError as error:
+        raise InputError(f'{error} To leave the column out, add --column "{column}=".') from None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from steps.engine.store import Store
-from steps.inputs.cells import Value, column_key
+from steps.inputs.cells import Value, column_key, country_code
 from steps.inputs.choosing import Filter, article_key
 from steps.inputs.keyword_export import Reading, read_export
 from steps.inputs.keywords import READERS, edit_keywords
@@ -100,6 +100,6 @@ def _missing_cells(old: Row, new: Row) -> dict[str, Value]:
 def _new_cells(row: Row, site: Site) -> dict[str, Value]:
     return _cells(row) | {
         "slug": row.slug,
-        "country": "" if row.country == site.country.lower() else row.country,
+        "country": "" if row.country == country_code(site.country) else row.country,
         "language": "" if row.language.lower() == site.language.lower() else row.language,
     }

@@ -11,17 +11,22 @@ from steps.engine.store import Store
 from steps.errors import InputError, did_you_mean
 from steps.inputs import slugs
 from steps.inputs.cells import (
+    OWN_DATA,
     Value,
+    about,
     column_key,
     from_cell,
     one_line,
+    read_country,
     read_difficulty,
+    read_language,
     read_volume,
     split_list,
     to_cell,
 )
 from steps.inputs.row import Row, State
-from steps.inputs.sheet import Sheet, edit_sheet, load_sheet, read_limited
+from steps.inputs.sheet import Sheet
+from steps.inputs.sheet_file import edit_sheet, load_sheet, read_limited
 
 FILE = "keywords.csv"
 STATES = get_args(State)
@@ -41,7 +46,8 @@ def read_keyword(text: str) -> str:
     return keyword
 
 
-def _slug(text: str) -> str:
+def _slug(cell: str) -> str:
+    text = cell.lower()  # Spreadsheets capitalise what is typed.
     if text and not slugs.SAFE.fullmatch(text):
         raise ValueError(
             "is not a safe folder name. Use at most 120 of a-z, 0-9, - and _, as in "
@@ -53,7 +59,7 @@ def _slug(text: str) -> str:
 def _state(text: str) -> str:
     state = text.lower() or "write"
     if state not in STATES:
-        hint = did_you_mean(state, STATES) or " If the column is your own data, rename it."
+        hint = did_you_mean(state, STATES) or f" {OWN_DATA}"
         raise ValueError(f"is unknown. Use write, idea or skip.{hint}")
     return state
 
@@ -69,8 +75,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "outline": split_list,
     "pillar": str,
     "cluster": str,
-    "country": one_line,
-    "language": one_line,
+    "country": read_country,
+    "language": read_language,
     "sources": split_list,
     "volume": read_volume,
     "difficulty": read_difficulty,
@@ -137,7 +143,7 @@ def _changed(row: Row, columns: Mapping[str, Value]) -> Row:
         try:
             fields[name] = READERS[name](text)
         except ValueError as error:
-            raise InputError(f"The {name} `{one_line(text)[:80]}` {error}") from None
+            raise InputError(f"The {about(name, text)} {error}") from None
     return replace(row, **fields, data={name: text for name, text in data.items() if text})
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from steps.content.model import BankPage
 from steps.errors import InputError
 from steps.inputs.cells import one_line, split_list
-from steps.inputs.sheet import Sheet, edit_sheet, load_sheet, read_limited
+from steps.inputs.sheet import Sheet
+from steps.inputs.sheet_file import edit_sheet, load_sheet, read_limited
 
 FOLDER = "linkbank"
 IMPORTED = f"{FOLDER}/imported.csv"

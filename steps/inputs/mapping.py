@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from steps.errors import InputError, did_you_mean
 from steps.inputs.cells import column_key, one_line
-from steps.inputs.sheet import Headings, Sheet
+from steps.inputs.delimited import Headings
+from steps.inputs.sheet import Sheet
 
 # For each field, its usual headings in groups separated by |. An earlier group wins.
 Aliases = Mapping[str, Sequence[str]]
