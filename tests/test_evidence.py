@@ -44,10 +44,11 @@ FACTS = """\
 Our call-out fee is £80. We are open from 8am to 6pm. Phone: 0113 496 0000.
 We are Gas Safe certified.
 """
+ROW = "- population: 793139\n- boiler price: 2100\n- response_minutes: 45\n- founded: 1998"
 SOURCES = [
     Source("S1", "Heat pumps in 2026", "https://example.com/heat", PAGE),
     Source("facts", "Facts", "prompts/facts.md", FACTS, own=True),
-    Source("row", "Row", "keywords.csv", "- population: 793139\n- boiler price: 2100", own=True),
+    Source("row", "Row", "keywords.csv", ROW, own=True),
 ]
 
 
@@ -90,6 +91,8 @@ def page(text):
         "Call us on +44 113 496 0000.",
         "Our engineers are Gas Safe certified.",
         "The city is home to 793,139 people.",
+        "We reach you within 45 minutes.",
+        "We have served the city since 1998.",
         "We fit a boiler for £2,100.",
         "We recommend setting aside $180 a year for servicing.",
     ],
@@ -128,12 +131,26 @@ def test_a_figure_the_sources_give_is_supported(body):
         ("## Our prices\n\nServicing is $180 a year.", "$180", "this site"),
         ("We are open until 9pm.", "9pm", "this site"),
         ("Our award-winning team can help.", "award-winning", "this site"),
-        ("We charge £80 for a new radiator valve.", "£80", "this site"),
-        ('"Boilers are a thing of the past," one fitter said.', "Boilers are a thing of the past,", "word for word"),
-        ("> Best firm in the whole town. — A customer", "Best firm in the whole town.", "word for word"),
-        ('Gallup says it "moves warmth instead of making it".', "moves warmth instead of making it", "speaker"),
+        ("We charge £80 for a new radiator valve.", "£80", "something else"),
+        ("Our response takes 45 days.", "45 days", "this site"),
+        ("We fit a bath for £2,100.", "£2,100", "something else"),
+        (
+            '"Boilers are a thing of the past," one fitter said.',
+            "Boilers are a thing of the past,",
+            "word for word",
+        ),
+        (
+            "> Best firm in the whole town. — A customer",
+            "Best firm in the whole town.",
+            "word for word",
+        ),
+        (
+            'Gallup says it "moves warmth instead of making it".',
+            "moves warmth instead of making it",
+            "speaker",
+        ),
     ],
-)  # fmt: skip
+)
 def test_any_other_figure_is_refused_with_a_reason(body, text, reason):
     [claim] = [claim for claim in check(body) if not claim.support]
     assert claim.text == text
@@ -187,23 +204,88 @@ def test_a_passage_keeps_its_product_and_its_header():
 @pytest.mark.parametrize(
     ("language", "source", "true", "false"),
     [
-        ("de", "Eine Wärmepumpe kostet 12.400,50 €.", "Für die Wärmepumpe zahlt man 12400,5 Euro.", "Eine Wärmepumpe kostet 12,40 €."),
-        ("de-AT", "Rund 25 % der Haushalte heizen mit Holz.", "Mit Holz heizen fünfundzwanzig Prozent der Haushalte.", "Rund 25 % der Autos fahren elektrisch."),
-        ("de", "Der Markt für Speicher umfasst 3,5 Mrd. Euro.", "Speicher sind ein Markt von 3.500 Millionen Euro.", "Der Markt für Speicher umfasst 3,5 Mio. Euro."),
-        ("de", "Die Förderung endet am 15.04.2027.", "Am 15. April 2027 endet die Förderung.", "Die Förderung endet am 15. Mai 2027."),
-        ("de", "Die Wartung kostet 180 €.", "Die Wartung kostet 180 Euro.", "Unsere Wartung kostet 180 €."),
-        ("es", "La instalación cuesta 1.200 euros.", "El precio de la instalación es de 1,200 €.", "El seguro del coche cuesta 1.200 euros."),
-        ("es", "El 40 % de los hogares usa gas.", "Usa gas el cuarenta por ciento de los hogares.", "Usa gas el cincuenta por ciento de los hogares."),
-        ("es", "La obra dura entre 2 y 3 días.", "La obra tarda de dos a tres días.", "La obra tarda de dos a tres meses."),
-        ("es", "Las ayudas suman 3 millones de euros.", "Hay 3.000.000 € en ayudas.", "Las ayudas suman 3 mil millones de euros."),
-        ("zh", "安装热泵的费用约为3.5万元。", "热泵安装价格是35000元。", "安装热泵的费用约为4.5万元。"),
-        ("zh", "有40%的家庭使用燃气取暖。", "百分之四十的家庭靠燃气取暖。", "有40%的学生喜欢足球。"),
+        (
+            "de",
+            "Eine Wärmepumpe kostet 12.400,50 €.",
+            "Für die Wärmepumpe zahlt man 12400,5 Euro.",
+            "Eine Wärmepumpe kostet 12,40 €.",
+        ),
+        (
+            "de-AT",
+            "Rund 25 % der Haushalte heizen mit Holz.",
+            "Mit Holz heizen fünfundzwanzig Prozent der Haushalte.",
+            "Rund 25 % der Autos fahren elektrisch.",
+        ),
+        (
+            "de",
+            "Der Markt für Speicher umfasst 3,5 Mrd. Euro.",
+            "Speicher sind ein Markt von 3.500 Millionen Euro.",
+            "Der Markt für Speicher umfasst 3,5 Mio. Euro.",
+        ),
+        (
+            "de",
+            "Die Förderung endet am 15.04.2027.",
+            "Am 15. April 2027 endet die Förderung.",
+            "Die Förderung endet am 15. Mai 2027.",
+        ),
+        (
+            "de",
+            "Die Wartung kostet 180 €.",
+            "Die Wartung kostet 180 Euro.",
+            "Unsere Wartung kostet 180 €.",
+        ),
+        (
+            "es",
+            "La instalación cuesta 1.200 euros.",
+            "El precio de la instalación es de 1,200 €.",
+            "El seguro del coche cuesta 1.200 euros.",
+        ),
+        (
+            "es",
+            "El 40 % de los hogares usa gas.",
+            "Usa gas el cuarenta por ciento de los hogares.",
+            "Usa gas el cincuenta por ciento de los hogares.",
+        ),
+        (
+            "es",
+            "La obra dura entre 2 y 3 días.",
+            "La obra tarda de dos a tres días.",
+            "La obra tarda de dos a tres meses.",
+        ),
+        (
+            "es",
+            "Las ayudas suman 3 millones de euros.",
+            "Hay 3.000.000 € en ayudas.",
+            "Las ayudas suman 3 mil millones de euros.",
+        ),
+        (
+            "zh",
+            "安装热泵的费用约为3.5万元。",
+            "热泵安装价格是35000元。",
+            "安装热泵的费用约为4.5万元。",
+        ),
+        (
+            "zh",
+            "有40%的家庭使用燃气取暖。",
+            "百分之四十的家庭靠燃气取暖。",
+            "有40%的学生喜欢足球。",
+        ),
         ("zh", "有40%的家庭使用燃气取暖。", "四成家庭靠燃气取暖。", "六成家庭靠燃气取暖。"),
-        ("zh", "补贴政策于2023年4月开始实施。", "2023年，补贴政策开始实施。", "补贴政策于2021年开始实施。"),
+        (
+            "zh",
+            "补贴政策于2023年4月开始实施。",
+            "2023年，补贴政策开始实施。",
+            "补贴政策于2021年开始实施。",
+        ),
         ("zh", "压缩机的保修期为24个月。", "压缩机保修两年。", "压缩机保修三年。"),
-        ("zh", "全国热泵销量达到1200万台。", "热泵销量为一千二百万台。", "热泵销量为一亿二千万台。"),
+        (
+            "zh",
+            "全国热泵销量达到1200万台。",
+            "热泵销量为一千二百万台。",
+            "热泵销量为一亿二千万台。",
+        ),
     ],
-)  # fmt: skip
+)
 def test_other_languages(language, source, true, false):
     assert [bool(c.support) for c in check(true, page(source), language=language)] == [True]
     assert [bool(c.support) for c in check(false, page(source), language=language)] == [False]

@@ -15,8 +15,9 @@ from steps.content.evidence.context import (
     without,
 )
 from steps.content.evidence.figures import Figure, figures
+from steps.content.evidence.fit import Statement
 from steps.content.evidence.index import Index, index
-from steps.content.evidence.matching import OWN_ONLY, Statement, match_figure
+from steps.content.evidence.matching import OWN_ONLY, match_figure
 from steps.content.evidence.model import Claim, Support
 from steps.content.evidence.passages import Passage, article_parts, passages, show
 from steps.content.evidence.quotations import Quotation, quotations
@@ -118,9 +119,10 @@ class _Checker:
         language, text = self.index.language, without(passage.text, found)
         start, end = own_span(text, found, figure)
         heading = " . ".join(passage.headings[-1:])
-        implied = {
-            root: name for root, name in self._names(heading).items() if root in self.index.names
-        }
+        named = self._names(text[start:end], *passage.labels)
+        if self.index.headlined.isdisjoint(named):  # Under "Acme", "the Pro plan" is Acme's.
+            above = self._names(heading)
+            named |= {root: above[root] for root in above if root in self.index.headlined}
         return Statement(
             figure,
             lead=lead(passage, figure, language),
@@ -130,13 +132,14 @@ class _Checker:
                 if near > SIBLING
             },
             setting=set(terms(f"{heading} . {before}", language)),
-            names=self._names(text[start:end], *passage.labels) or implied,
+            names=named,
             topic=set(terms(self.keyword, language)),
             own=own,
         )
 
     def _names(self, *texts: str) -> dict[str, str]:
-        language, found = self.index.language, {}
+        language = self.index.language
+        found: dict[str, str] = {}
         for text in texts:
             spelled = {term(word, language): word for word in SPACED_WORD.findall(text)}
             found |= {

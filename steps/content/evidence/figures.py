@@ -84,7 +84,8 @@ def figures(text: str, language: str) -> list[Figure]:
 
 
 def _fixed_forms(text: str) -> Iterator[Figure]:
-    for match in SHARE.finditer(text):
+    lower = text.lower()
+    for match in SHARE.finditer(text) if any(share in lower for share in SHARES) else ():
         end = match.start() + len(re.sub(r" (?:of|the)$", "", match[0]))
         share = SHARES.get(match[0].lower(), Fraction())
         yield Figure(match.start(), end, (share,), "%", hedge="about", spelled=True)

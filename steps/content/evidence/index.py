@@ -24,11 +24,13 @@ class Index:
         self.passages = {source: list(passages(blocks(source.text))) for source in sources}
         self.mentions: dict[str, list[list[Mention]]] = defaultdict(list)  # By unit.
         self.datelines: dict[int, Support] = {}  # The years in titles and headings.
+        self.headlined: set[str] = set()  # The names that have sections of their own.
         self._themes: dict[Source, set[str]] = {}
         self._frequency: Counter[str] = Counter()
         for source in sources:
             self._add(source)
         self.names = self._names()
+        self.headlined &= self.names
         size = 20 + sum(map(len, self.passages.values()))
         # From near 0 for a word in every sentence to 1 for a word in one.
         self.rarity = {root: math.log(size / n, size) for root, n in self._frequency.items()}
@@ -49,6 +51,7 @@ class Index:
         for readings in mentions(source, found, language):
             self.mentions[readings[0].figure.unit].append(readings)
         headings = [passage.text for passage in found if passage.block.kind == "heading"]
+        self.headlined.update(terms(" . ".join(headings), language))
         themes = {root for root, count in used.items() if count >= THEME or source.own}
         self._themes[source] = themes.union(terms(f"{source.title} {source.location}", language))
         for title in (source.title, *headings):

@@ -1,41 +1,26 @@
 """Choose the mention that supports a figure, or say why none does."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from steps.content.evidence.context import SENTENCE, SIBLING, SUBJECT, Weights
+from steps.content.evidence.context import SENTENCE, SIBLING
 from steps.content.evidence.figures import Figure
+from steps.content.evidence.fit import Scale, Statement
 from steps.content.evidence.index import Index
 from steps.content.evidence.mentions import HEADING, NEIGHBOUR, Mention
 from steps.content.evidence.model import Support
-from steps.content.evidence.units import same_unit
+from steps.content.evidence.units import CURRENCIES, same_unit
 from steps.content.evidence.values import agrees, is_distinctive
 from steps.content.evidence.vocabulary import broad
 
-ENOUGH = 0.3  # The least fit that is support.
-UNKNOWN_WORD = 0.7  # The weight of a word that no source uses.
-TOPIC_WORD, SETTING_WORD = 0.5, 0.5
-LONG_PASSAGE = 2.5  # A claim need not repeat more of a passage than about four words.
-OTHER_SUBJECT = 0.55
-RIVAL_LEAD, SIBLING_LEAD = 0.2, 0.05
+ENOUGH = 0.28  # The least fit that is support.
+RIVAL_LEAD = 0.2  # By how much another figure must fit better to take a claim's subject.
+SIBLING_LEAD = 0.05  # The same, within one paragraph or row.
+NOWHERE = "is in no source. Use a figure that a source gives, or say it without one."
 OWN_ONLY = (
     "is a claim about this site, and the site's own facts and row data do not make it. "
     "Use what they say, or remove it."
 )
-DEBUG = False
-
-
-@dataclass(frozen=True)
-class Statement:
-    figure: Figure
-    lead: set[str]
-    subject: Weights  # The words of its sentence.
-    setting: set[str]  # The words of its heading, and of the sentence before.
-    names: dict[str, str]  # As written, by term. From the heading if the sentence has none.
-    topic: set[str]  # The keyword's words, which fit every passage.
-    own: bool  # About the site's own business.
 
 
 class Scored(NamedTuple):
@@ -44,7 +29,7 @@ class Scored(NamedTuple):
 
 
 def match_figure(statement: Statement, index: Index) -> Support | str:
-    figure, scale = statement.figure, _Scale(statement, index)
+    figure, scale = statement.figure, Scale(statement, index)
     equal: list[Scored] = []
     rivals: list[Scored] = []
     for readings in _comparable(statement, index):
@@ -59,25 +44,8 @@ def match_figure(statement: Statement, index: Index) -> Support | str:
     for found in (equal, rivals):
         found.sort(key=lambda scored: -scored.fit)
     for scored in equal:
-        if DEBUG:
-            print(
-                "   ",
-                round(scored.fit, 2),
-                _stray_names(statement, scored.mention, index),
-                {
-                    k: (round(w, 2), scored.mention.context.get(k, 0))
-                    for k, w in scale._claimed.items()
-                },
-                scored.mention.passage[-200:],
-                "\n    RIVAL",
-                [
-                    (round(r[0], 2), r[1].passage[-100:])
-                    for r in rivals
-                    if _outdoes(r, scored, scale.specific)
-                ][:1],
-            )
         if (
-            _is_enough(scored, figure)
+            _is_enough(scored, figure, scale)
             and not _stray_names(statement, scored.mention, index)
             and not any(_outdoes(rival, scored, scale.specific) for rival in rivals)
         ):
@@ -93,63 +61,14 @@ def _comparable(statement: Statement, index: Index) -> Iterator[list[Mention]]:
                 yield readings
 
 
-class _Scale:
-    """Weighs the words that a claim and a passage share. Rare words near the figure count most."""
-
-    def __init__(self, statement: Statement, index: Index) -> None:
-        self._index, self._topic = index, statement.topic
-        subject, vague = statement.subject, broad(index.language) | statement.topic
-        if subject.keys() <= vague:  # "It costs $25" is about its heading or the sentence before.
-            subject = (
-                dict.fromkeys(sorted(statement.setting & index.rarity.keys()), SUBJECT) | subject
-            )
-        self._claimed = {root: near * self._weight(root) for root, near in subject.items()}
-        self._lead = statement.lead - vague if statement.figure.unit != "date" else set()
-        self._total = sum(self._claimed.values())
-        self._setting = sorted(statement.setting - subject.keys())
-        self.specific = subject.keys() - vague
-
-    def fit(self, mention: Mention) -> float:
-        """How much of each side's subject the other has, like a cosine: from 0 to 1."""
-        if not self._claimed and not mention.subject:
-            return 1
-        context = mention.context
-        helps = SETTING_WORD * sum(
-            self._weight(root) * context[root] for root in self._setting if root in context
-        )
-        shared = helps + sum(
-            w * context[root] for root, w in self._claimed.items() if root in context
-        )
-        if not shared:
-            return 0
-        stated = sum(
-            near * self._weight(root) for root, near in mention.subject.items() if near > SIBLING
-        )
-        fit = shared / math.sqrt((self._total + helps) * max(shared, min(stated, LONG_PASSAGE)))
-        return fit * OTHER_SUBJECT if self._swaps_subject(mention) else fit
-
-    def _swaps_subject(self, mention: Mention) -> bool:
-        """As "glass is 45% of waste" does to "food is 45% of waste"."""
-        theirs = mention.lead - self._topic
-        return bool(
-            self._lead
-            and theirs
-            and self._lead.isdisjoint(mention.context)
-            and theirs.isdisjoint([*self._claimed, *self._setting])
-        )
-
-    def _weight(self, root: str) -> float:
-        weight = self._index.rarity.get(root, UNKNOWN_WORD)
-        return weight * TOPIC_WORD if root in self._topic else weight
-
-
-def _is_enough(scored: Scored, figure: Figure) -> bool:
+def _is_enough(scored: Scored, figure: Figure, scale: Scale) -> bool:
     """The site's own data is terse: "population: 793,139" shares no word with "home to"."""
-    if scored.mention.source.own and (
-        is_distinctive(figure) or (not scored.mention.figure.unit and scored.fit > 0)
-    ):
-        return True
-    return scored.fit >= ENOUGH
+    mention = scored.mention
+    if scored.fit >= ENOUGH or not mention.source.own:
+        return scored.fit >= ENOUGH
+    its_words = mention.subject.keys() - scale.vague
+    measured = mention.source.id == "row" and mention.figure.unit not in ("", *CURRENCIES)
+    return is_distinctive(figure) or measured or not its_words or bool(its_words & scale.specific)
 
 
 def _stray_names(statement: Statement, mention: Mention, index: Index) -> list[str]:
@@ -180,10 +99,8 @@ def _outdoes(rival: Scored, scored: Scored, specific: set[str]) -> bool:
 
 
 def _reason(statement: Statement, equal: list[Scored], rivals: list[Scored], index: Index) -> str:
-    if statement.own:
-        problem = OWN_ONLY
-    elif not equal:
-        problem = "is in no source. Use a figure that a source gives, or say it without one."
+    if not equal:
+        problem = OWN_ONLY if statement.own else NOWHERE
     else:
         stray = _stray_names(statement, equal[0].mention, index)
         said = (
@@ -194,7 +111,8 @@ def _reason(statement: Statement, equal: list[Scored], rivals: list[Scored], ind
             "Say it of what the source does, in the source's terms, or remove it."
         )
     if rivals:
-        problem += f" The closest figure is in {rivals[0].mention.source.id}: {_quoted(rivals[0].mention)}."
+        closest = rivals[0].mention
+        problem += f" The closest figure is in {closest.source.id}: {_quoted(closest)}."
     return problem
 
 

@@ -1,6 +1,6 @@
 """Each figure in a source, with what the source says it of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from steps.content.evidence.context import Weights, around, lead, merged, weighed
@@ -11,6 +11,7 @@ from steps.content.model import Source
 
 HEADING, OUTER_HEADING, NEIGHBOUR = 0.8, 0.5, 0.5
 SECTION = 40  # Passages under a heading to which the heading's figure still applies.
+MOST_FIGURES = 20  # In one sentence. More is a dump of numbers, with no subjects to match.
 ROW = 8  # Cells on either side that may hold the other end of a range.
 
 
@@ -34,22 +35,24 @@ class Mention:
 def mentions(source: Source, found: list[Passage], language: str) -> Iterator[list[Mention]]:
     """For each figure, its readings: one, or for a heading one more for each line under it."""
     stated = [passage.figures(language) for passage in found]
+    titled = {p.text: here for p, here in zip(found, stated, strict=True) if p.is_title}
     for place, (passage, here) in enumerate(zip(found, stated, strict=True)):
-        if not here:
+        if not 0 < len(here) <= MOST_FIGURES:
             continue
         before, after = _neighbours(found, place)
-        heading = weighed(" . ".join(passage.headings[-1:]), HEADING, language)
-        setting = merged(
-            heading,
-            weighed(" . ".join(passage.headings), OUTER_HEADING, language),
-            weighed(f"{before} . {after}", NEIGHBOUR, language),
-        )
         row = range(max(0, place - ROW), min(len(found), place + ROW + 1))
         near = [n for n in row if found[n].block is passage.block] if passage.labels else [place]
         beside = tuple(figure for n in near for figure in stated[n])
         readings = [(show(passage, before), "")]
         readings += ((f"{show(passage)}: {text}", text) for text in _section(found, place))
         for figure in here:
+            titles = [t for t in passage.headings if not _has_rival(titled.get(t, ()), figure)]
+            heading = weighed(" . ".join(titles[-1:]), HEADING, language)
+            setting = merged(
+                heading,
+                weighed(" . ".join(titles), OUTER_HEADING, language),
+                weighed(f"{before} . {after}", NEIGHBOUR, language),
+            )
             own = around(passage, here, figure, language)
             where = figure, beside, source, passage.block.line
             leading = lead(passage, figure, language)
@@ -60,6 +63,12 @@ def mentions(source: Source, found: list[Passage], language: str) -> Iterator[li
                 Mention(*where, shown, leading, subject, heading, merged(setting, subject))
                 for shown, subject in subjects
             ]
+
+
+def _has_rival(in_heading: Sequence[Figure], figure: Figure) -> bool:
+    """A heading that gives another share or price is about that one."""
+    kin = [other.values for other in in_heading if other.unit == figure.unit != "time"]
+    return bool(kin) and figure.values not in kin
 
 
 def _neighbours(found: list[Passage], place: int) -> tuple[str, str]:

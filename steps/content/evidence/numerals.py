@@ -45,6 +45,7 @@ HAN = re.compile(
 FRACTION = re.compile(
     r"(?<![\d/.,])(?:(\d{1,3}) ?)??(?:([½⅓⅔¼¾⅛])|(?<!\d)([1-3])/([2348])(?![\d/]))"
 )
+FRACTION_SIGN = re.compile("[/½⅓⅔¼¾⅛]")
 AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medio")
 LATIN_WORD = re.compile(rf"{LETTER}+")
 JOINED = re.compile(r"[ -]| (?:and|y|et|e) ")
@@ -61,7 +62,7 @@ class Numeral(NamedTuple):
 def numerals(text: str, language: str) -> list[Numeral]:
     found = [*_in_digits(text, language), *_in_words(text, language)]
     found += (Numeral(*m.span(), _han(m[0]), spelled=True) for m in HAN.finditer(text))
-    found += _fractions(text)
+    found += _fractions(text) if FRACTION_SIGN.search(text) else ()
     return [_with_half(text, one) for one in sorted(found, key=lambda one: (one.start, -one.end))]
 
 
@@ -109,6 +110,8 @@ def _value(digits: str, language: str) -> Fraction:
 def _in_words(text: str, language: str) -> Iterator[Numeral]:
     if language not in SPELLED_LANGUAGES:
         return
+    if all(_spelled(word, language) is None for word in LATIN_WORD.findall(text)):
+        return  # Most sentences, and this is much quicker.
     run: Numeral | None = None
     for word in LATIN_WORD.finditer(text):
         value = _spelled(word[0], language)

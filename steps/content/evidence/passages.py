@@ -13,9 +13,11 @@ from steps.content.words import sentences
 LONGEST = 1500  # Characters. Text with no full stop is cut, to keep the work linear.
 INSIDE_FIGURE = re.compile(
     rf"(?<=\d\.) {any_of(MONTHS)}|(?:(?<=M(?:io|rd)\.)|(?<=U\.S\.)) \S"
-    r"|(?:(?<=\b(?:ca|vs|no|nr)\.)|(?<=\b(?:jan|feb|aug|oct|nov|dec)\.)|(?<=approx\.)) [\d$€£]",
+    r"|(?:(?<=\b(?:no|nr)\.)|(?<=\b(?:jan|feb|aug|oct|nov|dec)\.)) [\d$€£]",
     re.I,
 )
+KEYED = re.compile(r"([^:]+): [\d.,]+")
+LABEL_UNIT = re.compile(r"\((?:in )?([^()/]+)[^()]*\)$|(?<!per)(?:^|[ _])([^ _()]{2,}|[%$€£])$")
 LABEL = 60  # A short line that ends in no full stop acts as a heading for what follows.
 
 
@@ -31,11 +33,13 @@ class Passage(NamedTuple):
         return self.block.kind == "heading" or _is_label(self.block)
 
     def figures(self, language: str) -> list[Figure]:
-        """A bare number in a cell takes the unit in its header: "Price (€)"."""
+        """A bare number takes the unit in its header or key: "Price (€)", "wait_minutes: 45"."""
         found = figures(self.text, language)
-        for label in self.labels if found else ():
-            named = label.rpartition("(")[2].rstrip(")").split(" in ")[-1].lower()
-            if unit := UNITS.get(named) or UNITS.get(named.partition("/")[0]):
+        keyed = KEYED.fullmatch(self.text)
+        header = self.labels[1:] if self.offset else ()  # The first column names the rows.
+        for label in [keyed[1]] if keyed else header:
+            named = LABEL_UNIT.search(label.lower())
+            if named and (unit := UNITS.get(named[1] or named[2])):
                 bare = ("", "$") if unit[0] in CURRENCIES else ("",)
                 found = [
                     f._replace(unit=unit[0], size=unit[1]) if f.unit in bare else f for f in found

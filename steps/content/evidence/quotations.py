@@ -13,11 +13,12 @@ QUOTED = re.compile(
     r"|(?<!\w)‘[^‘]+?’(?!\w)|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){1,600}'(?!\w)"
 )
 SPEECH = names(
-    "view says said explains explained notes noted writes wrote states stated adds added told tells "
+    "says said explains explained notes noted writes wrote states stated adds added told tells "
+    "view schrieb "
     "puts_it put_it according_to words_of reports reported warns warned argues argued recalls "
     "recalled observes observed advises advised concludes concluded describes described calls "
     "called remarks remarked claims claimed found admits admitted points_out pointed_out quote "
-    "experts_say customers_say sagt sagte erklärt erklärte betont schreibt schrieb laut meint "
+    "experts_say customers_say sagt sagte erklärt erklärte betont schreibt laut meint "
     "zufolge dice dijo explica explicó afirma afirmó señala señaló según asegura escribe "
     "说 表示 指出 认为 写道 称"
 )

@@ -1,6 +1,7 @@
 """Find a quotation in the sources, word for word and from the same speaker."""
 
 import re
+from functools import lru_cache
 
 from steps.content.evidence.context import capitalised, terms
 from steps.content.evidence.index import Index
@@ -35,6 +36,7 @@ def _nearby(found: list[Passage], place: int) -> str:
     return " ".join([found[place].block.text, *found[place].headings, *(p.text for p in near)])
 
 
+@lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
     return f" {' '.join(WORD.findall(fold(text)))} "
 

@@ -25,11 +25,13 @@ LISTED = names(
 )
 LABEL_BEFORE = re.compile(rf"(?<![a-z]){any_of(NUMBERED)}\s?$|\d/$", re.I)
 LIST_AFTER = re.compile(
-    rf"[ -](?:[\w-]+ ){{0,3}}{any_of(LISTED)}|\s?[个种大条步点]?\w{{0,4}}(?:步|方法|技巧|建议|问题|原因)",
+    rf"[ -](?:[\w-]+ ){{0,3}}{any_of(LISTED)}"
+    r"|\s?[个种大条步点]?\w{{0,4}}(?:步|方法|技巧|建议|问题|原因)",
     re.I,
 )
 IDIOM = re.compile(
-    r"24/7|360[ -]?(?:degree|°)|100% (?:sure|certain|perfect)|101\b|1[-:]1\b|1-on-1|\d+x\d|[3-6]G\b"
+    r"24/7|360[ -]?(?:degree|°)|100% (?:sure|certain|perfect)"
+    r"|101\b|1[-:]1\b|1-on-1|\d+x\d|[3-6]G\b"
 )
 GLUED = re.compile(rf"{LETTER}-?$")
 FEW = 10  # Up to here, a count in words is prose: "two people", "three options".
@@ -65,7 +67,7 @@ def is_claim(figure: Figure, passage: Passage, index: Index, *, own: bool) -> bo
         return False
     if figure.unit in CURRENCIES or figure.unit == "%":
         return True
-    if figure.values in ((0,), (1,)) and (figure.spelled or not figure.unit):
+    if set(figure.values) in ({0}, {1}) and (figure.spelled or not figure.unit):
         return False  # "One day", "ein Jahr", 一天 and "zero waste" are words more than numbers.
     if figure.unit:
         return not before.endswith("第")

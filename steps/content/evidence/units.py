@@ -52,9 +52,9 @@ MEASURES: list[tuple[str, int | Fraction, str]] = [
         "天 个工作日",
     ),
     ("time", 604_800, "week weeks woche wochen semana semanas 周 星期 个星期"),
-    ("time", 2_592_000, "month months mo monat monate monaten mes meses 个月"),
-    ("time", 31_104_000, "year years yr yrs jahr jahre jahren año años 年"),  # Twelve months.
-    ("time", 311_040_000, "decade decades jahrzehnte jahrzehnten décadas"),
+    ("time", 2_629_800, "month months mo monat monate monaten mes meses 个月"),
+    ("time", 31_557_600, "year years yr yrs jahr jahre jahren año años 年"),
+    ("time", 315_576_000, "decade decades jahrzehnte jahrzehnten décadas"),
     ("power", 1, "w watt watts vatios 瓦"),
     ("power", 1000, "kw kwp kilowatt kilowatts kilovatios 千瓦"),
     ("power", 10**6, "mw megawatt megawatts 兆瓦"),

@@ -31,7 +31,7 @@ def agrees(claimed: Figure, mention: Mention) -> bool:
 def is_distinctive(figure: Figure) -> bool:
     """Whether it has too many digits to be the same as another figure by chance."""
     value = figure.values[0]
-    return figure.unit == "clock" or (figure.unit != "date" and value / _precision(value) >= 100)
+    return figure.unit in ("clock", "date") or value / _precision(value) >= 100
 
 
 def _is_near(value: Fraction, claimed: Figure, stated: Figure) -> bool:

@@ -11,7 +11,7 @@ FILLER = {
     again ahead aim all allow almost alone along already also although always among amount another
     any anyone anywhere apiece appear approximately around aside ask assume available average away
     back based because become been before beforehand behind being below best better between beyond
-    both bring call came can't carry case certain choose come common commonly compare consider
+    both bring came can't carry case certain choose come common commonly compare consider
     could count cover current currently data deliver depending describe did doesn't don't down due
     during each early easily either else end enough entire entirely especially estimate even ever
     every everyone everything exactly example expect extra fact fairly fall far few fewer figure
@@ -22,7 +22,7 @@ FILLER = {
     mean mere might mind minimum more most move much must nearly need never new next no normally
     note now number off offer often once one ones only open other out over overall own part pass
     past people per perhaps person pick place plan point possible probably provide put quite range
-    rate rather reach ready real really reasonable receive recent recommend remain report represent
+    rather reach ready real really reasonable receive recent recommend remain report represent
     require research responsible result right roughly rule run said same say see seem set several
     shall she should show significantly similar simply since single sit so some someone something
     somewhere stand stay still study such suggest sure survey take tell tend that's there's thing
