@@ -3,9 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from steps.content.words import UNSPACED, WORD, is_small, stem
+from steps.content.words import UNSPACED, WORD, base_language, is_small, stem
 
-UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 YEAR = re.compile(r"(?:19|20)\d\d")
 
 GENERIC_WORDS = {
@@ -69,7 +68,7 @@ GENERIC_UNSPACED = re.compile(
 
 @cache
 def _generic_stems(language: str) -> frozenset[str]:
-    listed = GENERIC_WORDS.get(language[:2].lower(), "").split()
+    listed = GENERIC_WORDS.get(base_language(language), "").split()
     return frozenset(stem(word, language) for word in listed)
 
 

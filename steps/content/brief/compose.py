@@ -8,20 +8,26 @@ from statistics import median
 from steps.content.brief.evidence import choose_passages
 from steps.content.brief.file import Brief, brief_file
 from steps.content.brief.intent import guess_intent
-from steps.content.brief.key_terms import key_terms
-from steps.content.brief.noise import SALES_TALK, is_unsafe, tidy
+from steps.content.brief.key_terms import key_terms, other_words
+from steps.content.brief.noise import is_sales_talk, is_unsafe, tidy
 from steps.content.brief.pages import Page, read_pages
 from steps.content.brief.subtopics import subtopics_and_gaps
 from steps.content.generic import topic_terms
 from steps.content.model import Research, Source
-from steps.content.words import count_tokens, terms
+from steps.content.sections import QUESTION_MARKS
+from steps.content.words import base_language, count_tokens, terms
 
 MAX_QUESTIONS = 8
 MAX_UNANSWERED = 3
 MAX_QUESTION_CHARACTERS = 140
+OTHER_WORDS_SHARE = 0.02  # Of the budget.
 LIST_FIELDS = ("key_terms", "questions", "gaps", "subtopics")
-QUESTION_START = re.compile(
-    r"(?:how|what|why|when|where|which|who|is|are|can|do|does|should|will)\b", re.I
+# One that a searcher would ask: not about the site, and not put to the reader.
+READERS_QUESTION = re.compile(
+    r"(?!.*\b(?:our|us|(?:are|will|have) you|do you (?:offer|provide|work)|what['’]s your|for you"
+    r"|the [\w ]+ team)\b)"
+    r"(?:how|what|why|when|where|which|who|is|are|can|do|does|should|will)\b[^?]*\?",
+    re.I,
 )
 
 
@@ -36,25 +42,29 @@ def make_brief(
     tokens: int = 3000,
 ) -> Brief:
     pages = read_pages(sources, keyword, language)
-    subtopics, gaps = subtopics_and_gaps(pages, keyword, language)
+    intent = tidy(intent or research.intent) or guess_intent(keyword, research.hits)
+    subtopics, gaps = subtopics_and_gaps(pages, keyword, intent, language)
     searched = _safe([*secondary_keywords, *research.related])
     gaps += [query for query in searched if _is_unanswered(query, pages, keyword, language)][
         :MAX_UNANSWERED
     ]
     asked = [*_safe(research.questions), *_page_questions(pages, keyword, language)]
     brief = Brief(
-        intent=tidy(intent or research.intent) or guess_intent(keyword, research.hits),
+        intent=intent,
         subtopics=tuple(subtopics),
         gaps=tuple(gaps),
         questions=_distinct((q for q in asked if q not in subtopics + gaps), language),
         key_terms=tuple(key_terms(pages, keyword, language)),
         typical_words=_typical_words(pages),
     )
-    brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens)
+    brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens, LIST_FIELDS)
     wanted = " ".join([keyword, *secondary_keywords, *subtopics, *gaps, *brief.questions])
     room = tokens - count_tokens(brief_file(keyword, brief) + "\n## Evidence\n\n")
+    room -= int(tokens * OTHER_WORDS_SHARE) if len(pages) > 2 else 0
     passages = choose_passages(pages, set(topic_terms(wanted, language)), language, room)
-    return replace(brief, passages=passages)
+    brief = replace(brief, passages=passages)
+    others = other_words(pages, brief_file(keyword, brief), language)
+    return _trimmed(replace(brief, other_words=tuple(others)), keyword, tokens, ["other_words"])
 
 
 def _safe(texts: Iterable[str]) -> list[str]:
@@ -79,11 +89,12 @@ def _page_questions(pages: Sequence[Page], keyword: str, language: str) -> list[
     for page in pages:
         for section in page.sections:
             text = section.heading
-            if not text.endswith(("?", "？")) or page.names_brand(text) or SALES_TALK.search(text):
+            if not text.endswith(QUESTION_MARKS) or page.names_brand(text) or is_sales_talk(text):
+                continue
+            if base_language(language) == "en" and not READERS_QUESTION.fullmatch(text):
                 continue
             asked = set(topic_terms(text, language))
-            is_question = not language.startswith("en") or QUESTION_START.match(text)
-            if asked and is_question and (page.is_notes or asked & subject):
+            if asked and (page.is_notes or section.in_faq or asked & subject):
                 known = sum(term in other.terms for term in asked for other in pages)
                 familiarity[text] = known / len(asked)
     return sorted(familiarity, key=familiarity.__getitem__, reverse=True)
@@ -102,14 +113,14 @@ def _distinct(questions: Iterable[str], language: str) -> tuple[str, ...]:
 
 def _typical_words(pages: Sequence[Page]) -> int:
     """Notes say nothing about how long a page on the subject is."""
-    lengths = [page.words for page in pages if not page.is_notes]
+    lengths = [page.length for page in pages if not page.is_notes]
     return int(round(median(lengths), -2)) if lengths else 0
 
 
-def _trimmed(brief: Brief, keyword: str, tokens: int) -> Brief:
-    """Shorten the longest lists until a small budget has room left for evidence."""
+def _trimmed(brief: Brief, keyword: str, tokens: int, fields: Sequence[str]) -> Brief:
+    """Shorten the longest of these lists until the brief fits."""
     while count_tokens(brief_file(keyword, brief)) > tokens:
-        field = max(LIST_FIELDS, key=lambda name: len("".join(getattr(brief, name))))
+        field = max(fields, key=lambda name: len("".join(getattr(brief, name))))
         if not getattr(brief, field):
             break
         brief = replace(brief, **{field: getattr(brief, field)[:-1]})

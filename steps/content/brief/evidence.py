@@ -3,10 +3,11 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from steps.content.brief.file import Passage, heading_line
+from steps.content.brief.noise import is_hype
 from steps.content.brief.pages import Page
 from steps.content.brief.passages import passages_of
 from steps.content.generic import topic_terms
@@ -15,12 +16,8 @@ from steps.content.words import count_tokens, terms
 FIGURE = re.compile(
     r"[$€£¥]\s?\d|\d\s?(?:[%°€]|percent)|\b(?!(?:19|20)\d\d\b)\d[\d,.]*[ -]?[^\W\d]"
 )
-HYPE = re.compile(
-    r"!|\b(?:seamless\w*|cutting-edge|world-class|game.chang\w+|unlock|empower\w*|journey|dream"
-    r"|amazing|exciting|overwhelm\w*|landscape|don['’]t worry|peace of mind|industry-leading)\b",
-    re.I,
-)
-REPEAT_WORTH = 0.2  # Of a term that a chosen passage already has.
+SPECIFIC_TERMS = 6  # With fewer, and no figure, a sentence is likely to be a platitude.
+REPEAT_WORTH = 0.12  # Of a term that a chosen passage already has.
 SAME_WORDS = 0.75  # The share of its terms that makes a passage a repeat of another.
 
 
@@ -36,7 +33,7 @@ def choose_passages(
     pages: Sequence[Page], wanted: set[str], language: str, tokens: int
 ) -> tuple[Passage, ...]:
     """Greedy weighted coverage. `wanted` holds the terms of the keywords and the outline."""
-    candidates = _candidates(pages, wanted, language)
+    candidates = list(_candidates(pages, wanted, language))
     worth = _worth(pages, candidates, wanted)
     opened: Counter[str] = Counter()
     per_source: Counter[str] = Counter()
@@ -48,7 +45,7 @@ def choose_passages(
     def merit(candidate: Candidate) -> float:
         gain = sum(map(worth.__getitem__, candidate.terms)) * candidate.quality
         # The constant keeps fragments from beating whole sentences.
-        return gain / (cost(candidate) + 12) / (1 + per_source[candidate.passage.source_id] / 60)
+        return gain / (cost(candidate) + 16) / (1 + per_source[candidate.passage.source_id] / 60)
 
     siblings: dict[str, list[int]] = {}
     for at, candidate in enumerate(candidates):
@@ -80,30 +77,34 @@ def choose_passages(
     return tuple(candidates[at].passage for at in sorted(chosen))
 
 
-def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> list[Candidate]:
-    found = []
+def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> Iterator[Candidate]:
     for page in pages:
-        for passage in passages_of(page, language):
-            text = passage.text
-            about = topic_terms(text, language)
-            if not about:
-                continue
-            quality = 2.0 if page.is_notes else 1.0
-            quality *= 1.5 if FIGURE.search(text) else 1
-            quality *= 0.6 if HYPE.search(text) else 1
-            quality *= 0.75 if text.count(";") > 1 else 1
-            quality *= 0.7 if wanted.isdisjoint(about) else 1
-            own = dict.fromkeys([*about, *terms(text, language)])
-            found.append(Candidate(passage, tuple(own), count_tokens(f"- {text}"), quality))
-    return found
+        for section in page.sections:
+            # What stands under no heading of its own mostly opens or closes the page.
+            framing = not section.label and len(page.sections) > 2
+            standing = 2.0 if page.is_notes else 0.65 if framing else 1.0
+            for text in passages_of(section, page, language):
+                about = set(topic_terms(text, language))
+                own = tuple(sorted(about.union(terms(text, language))))
+                quality = standing * _quality(text, about, wanted)
+                passage = Passage(page.id, section.label, text)
+                yield Candidate(passage, own, count_tokens(f"- {text}"), quality)
+
+
+def _quality(text: str, about: set[str], wanted: set[str]) -> float:
+    quality = 1.6 if FIGURE.search(text) else min(1, len(about) / SPECIFIC_TERMS)
+    quality *= 0.5 if is_hype(text) else 1
+    quality *= 0.7 if text.count(";") > 1 else 1
+    return quality * (0.75 if wanted.isdisjoint(about) else 1)
 
 
 def _worth(
     pages: Sequence[Page], candidates: Sequence[Candidate], wanted: set[str]
 ) -> dict[str, float]:
-    """A term is worth more for each page that uses it. Generic words are worth little."""
-    spread = Counter(term for page in pages for term in page.terms)
-    worth = {term: 0.25 for candidate in candidates for term in candidate.terms}
-    for term, count in spread.items():
-        worth[term] = (0.15, 0.5, 2.0)[min(count, 3) - 1] + 0.1 * count + (term in wanted)
+    """A term is worth more for each page that uses it, and less if it is a generic word."""
+    uses = {(term, one.passage.source_id) for one in candidates for term in one.terms}
+    anywhere = Counter(term for term, _ in uses)
+    worth = {term: 1.2 if count > 2 else 0.3 * (count - 1) for term, count in anywhere.items()}
+    for term, count in Counter(term for page in pages for term in page.terms).items():
+        worth[term] = (0.2, 0.4, 2.0)[min(count, 3) - 1] + 0.05 * count + (term in wanted)
     return worth

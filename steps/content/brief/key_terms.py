@@ -1,6 +1,7 @@
 """The words and phrases that the sources have in common."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,9 +12,11 @@ from steps.content.generic import GENERIC_UNSPACED, topic_terms
 from steps.content.words import UNSPACED
 
 MAX_TERMS = 30
+MAX_OTHER_WORDS = 60
 CLAUSE = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 PARTICLES = re.compile("[的了是在和与或也都就把被\u3040-\u309f]")
+OBJECT_STARTS = frozenset("a an the your their you it them up out".split())  # After a verb.
 
 Phrase = tuple[str, ...]
 
@@ -49,20 +52,41 @@ def key_terms(pages: Sequence[Page], keyword: str, language: str) -> list[str]:
     return [_usual_spelling(spellings[phrase]) for phrase in chosen]
 
 
+def other_words(pages: Sequence[Page], brief: str, language: str) -> list[str]:
+    """Words of three or more pages that the brief lacks, often because only sales talk has them."""
+    spread = Counter(term for page in pages for term in page.terms)
+    known = set(topic_terms(brief, language))
+    missing = {term for term, count in spread.items() if count > 2 and term not in known}
+    spellings: dict[str, Counter[str]] = {}
+    for word, count in Counter(" ".join(map(_text, pages)).split()).items():
+        word = word.strip(string.punctuation)
+        if (
+            word.isalpha()
+            and len(found := _word_terms(word, language)) == 1
+            and found[0] in missing
+        ):
+            spellings.setdefault(found[0], Counter())[word] += count
+    ranked = sorted(spellings, key=lambda term: (-spread[term], -spellings[term].total()))
+    return [_usual_spelling(spellings[term]) for term in ranked[:MAX_OTHER_WORDS]]
+
+
+def _text(page: Page) -> str:
+    return "\n".join(block.text for section in page.sections for block in section.blocks)
+
+
 def _phrases(page: Page, shared: set[str], language: str) -> Iterator[tuple[Phrase, str]]:
-    """Each shared word and each run of two, with how it is spelt there."""
-    text = "\n".join(block.text for section in page.sections for block in section.blocks)
-    for clause in CLAUSE.findall(UNSPACED_RUN.sub("\n", text)):
-        previous: tuple[Phrase, str] = ((), "")
-        for word in clause.split(" "):
-            phrase = _word_terms(word, language)
-            if not phrase or not shared.issuperset(phrase):
-                previous = ((), "")
+    """Shared words that end a run of topic words, as nouns do, alone and with the word before."""
+    text = _text(page)
+    for clause in CLAUSE.findall(text if text.isascii() else UNSPACED_RUN.sub("\n", text)):
+        words = ["", *clause.split(" "), ""]
+        found = [_word_terms(word, language) for word in words]
+        for at, phrase in enumerate(found):
+            if not phrase or found[at + 1] or words[at + 1] in OBJECT_STARTS:
                 continue
-            yield phrase, word
-            if previous[0]:
-                yield previous[0] + phrase, f"{previous[1]} {word}"
-            previous = (phrase, word)
+            if words[at - 1] != "to" and shared.issuperset(phrase):
+                yield phrase, words[at]
+                if found[at - 1] and shared.issuperset(found[at - 1]):
+                    yield found[at - 1] + phrase, f"{words[at - 1]} {words[at]}"
     for run in UNSPACED_RUN.findall(PARTICLES.sub(" ", GENERIC_UNSPACED.sub(" ", text))):
         pairs = [run[at : at + 2] for at in range(len(run) - 1)]
         for length in (1, 2, 3):

@@ -2,77 +2,111 @@
 
 import re
 
+from steps.content.words import base_language
+
 FURNITURE = re.compile(
     r"(?:related|recent|popular|latest|similar|featured|more|other|recommended|additional)"
     r"(?: \w+)? (?:posts?|articles?|read\w*|stories|resources|content|news|insights|guides|blogs?)"
     r".*|related|more from .*|you (?:may|might) also .*|(?:read|up) next|further reading|see also"
-    r"|(?:table of )?contents|on this page|in this (?:article|guide|post)|jump to.*|share(?: this.*)?"
-    r"|(?:\d+ )?(?:comments?|responses?|replies|thoughts on .*)|leave a (?:reply|comment).*"
-    r"|about(?: the authors?| us| me)?|written by .*|authors?|subscribe.*|newsletter.*|sign up.*"
-    r"|contact(?: us.*)?|get in touch.*|follow us.*|categories|tags|archives?|references|sources"
-    r"|footnotes|disclaimer|disclosure|testimonials?|(?:client|customer) (?:stories|success.*)"
-    r"|ähnliche (?:artikel|beiträge)|das könnte .* interessieren|inhalt(?:sverzeichnis)?|kommentare"
-    r"|über (?:uns|den autor|die autorin)|kontakt|quellen|(?:artículos|entradas) relacionad[oa]s"
-    r"|te puede interesar.*|índice|tabla de contenidos?|comentarios|deja un.*|contacto"
+    r"|(?:table of )?contents|on this page|in this (?:article|guide|post)|jump to.*"
+    r"|share(?: this.*)?|(?:\d+ )?(?:comments?|responses|replies)|\d+ thoughts on .*"
+    r"|leave a (?:reply|comment).*|about(?: the authors?| us| me)?|written by .*|authors?"
+    r"|subscribe.*|newsletter(?: sign.*)?|sign up(?: now| today| for our .*)?|contact(?: us.*)?"
+    r"|get in touch.*|follow us.*|categories|tags|archives?|references|sources|footnotes"
+    r"|disclaimer|disclosure|testimonials?|(?:client|customer|success) stories|case studies"
+    r"|what['’]s (?:trending|new).*|(?:meet )?our (?:\w+ ){0,3}(?:experts|team|partners|clients)"
+    r"|(?:strategic )?partner(?:s|ships)(?: in \w+)?|awards.*|careers|why (?:choose|work with) us.*"
+    r"|ähnliche (?:artikel|beiträge)|das könnte .* interessieren|inhalt(?:sverzeichnis)?"
+    r"|kommentare|über (?:uns|den autor|die autorin)|kontakt|quellen|contacto|comentarios"
+    r"|(?:artículos|entradas) relacionad[oa]s|te puede interesar.*|índice|tabla de contenidos?"
     r"|相关(?:文章|阅读|推荐)|推荐阅读|猜你喜欢|目录|评论|关于作者|联系我们|参考资料|関連記事|目次",
+    re.I,
+)
+FAQ = re.compile(
+    r"\bfaqs?\b|frequently asked|\bquestions\b(?! to)|häufig.*fragen|preguntas frecuentes|常见问题"
+    r"|よくある質問",
     re.I,
 )
 # Every article has these, so they are no subtopic, though what stands under them is evidence.
 FRAME = re.compile(
-    r"(?:introduction|intro|conclusions?|(?:in )?summary|final (?:thoughts|words?|verdict|tips)"
-    r"|(?:the )?bottom line|(?:key )?takeaways?|wrap(?:ping)?(?: it)?[ -]up|tl;?dr|next steps"
-    r"|einleitung|fazit|zusammenfassung|introducción|conclusión|resumen)\b.*|overview"
-    r"|.*(?:\bfaqs?\b|frequently asked|common questions|häufige? .*fragen|preguntas frecuentes).*"
-    r"|引言|前言|简介|总结|结[论语]|常见问题.*|はじめに|まとめ|よくある質問",
+    r"(?:introduction(?! to)|conclusions?|final (?:thoughts|words?|verdict)|(?:the )?bottom line"
+    r"|key (?:takeaways?|insights)|wrap(?:ping)?(?: it)?[ -]up|einleitung|fazit|conclusión)\b.*"
+    r"|overview|intro|(?:in )?summary|takeaways?|tl;?dr|next steps|zusammenfassung|introducción"
+    r"|resumen|引言|前言|简介|总结|结[论语]|はじめに|まとめ",
     re.I,
 )
 FIRST_PERSON = {
-    "en": r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|myself|I(?![-/.])|WE|OUR|Us|Me)\b",
-    "de": r"(?i:\b(?:wir|uns|unser\w*|ich|mein(?:e[mnrs]?)?|mir|mich)\b)",
-    "es": r"(?i:\b(?:nosotr[oa]s|nuestr[oa]s?|nos|mis?|yo|ofrecemos|somos|tenemos)\b)",
-    "fr": r"(?i:\b(?:nous|notre|nos|je|mon|mes)\b)",
-    "zh": "我|本(?:公司|店|站)",
-    "ja": "私|[弊当]社|当店",
+    "en": re.compile(r"\b(?:[Ww]e|[Oo]urs?|[Uu]s|[Mm]y|[Mm]e|myself|I(?![-/.])|WE|OUR)\b"),
+    "de": re.compile(r"\b(?:wir|uns|unser\w*|ich|mein(?:e[mnrs]?)?|mir|mich)\b", re.I),
+    "es": re.compile(r"\b(?:nosotr[oa]s|nuestr[oa]s?|nos|mis?|yo|ofrecemos|somos)\b", re.I),
+    "fr": re.compile(r"\b(?:nous|notre|nos|je|mon|mes)\b", re.I),
+    "zh": re.compile("我|本(?:公司|店|站)"),
+    "ja": re.compile("私|[弊当]社|当店"),
 }
+# The next four are for lower-case text, which is much quicker than ignoring case.
 SALES_TALK = re.compile(
-    r"\b(?:click|tap) (?:here|below|the link)|\bsubscribe (?:to|now|for)|\bsign up (?:now|today|here)"
-    r"|\b(?:call|buy|shop|order|book|download|started|start|contact)(?: \w+){0,3} (?:now|today)\b"
-    r"|affiliate (?:link|commission)|all rights reserved|©|privacy policy|uses? cookies"
-    r"|\b(?:this|the following) (?:\S+ ){0,4}(?:article|guide|post|blog|page|video|checklist)\b"
-    r"|\b(?:read|learn|find out) more\b|\b(?:read on|keep reading|check out|let['’]s)\b"
-    r"|\b(?:table|list|image|chart|form|video|links?|listed|shown|see|comments?) (?:below|above)"
-    r"|^(?:ready to|photo|image|source:|related:|posted|published|(?:last )?updated|written by"
-    r"|(?:get|request|book|schedule) (?:a|your) (?:free|demo|quote|consultation)|talk to an?)\b"
-    r"|hier klicken|in diesem (?:artikel|beitrag)|haz clic|en este artículo|点击|本文|扫码",
-    re.I,
+    r"\b(?:(?:click|tap) (?:here|below|the link)|subscribe (?:to|now|for)|sign up (?:now|today)"
+    r"|(?:call|buy|shop|order|book|download|started|start|contact)(?: \w+){0,3} (?:now|today)\W*$"
+    r"|affiliate (?:link|commission)|all rights reserved|privacy policy|uses cookies"
+    r"|this (?:\S+ ){0,4}(?:article|guide|post|blog|page|video|checklist|paper|report)\b"
+    r"|(?:read|learn|find out) more\b|read (?:on|the full)\b|keep reading|check out|let['’]s"
+    r"|(?:table|list|image|chart|form|video|links?|listed|shown|see|comments?) (?:below|above)"
+    r"|free (?:\w+ )?(?:printable|download)|hier klicken|in diesem (?:artikel|beitrag)"
+    r"|haz clic|en este artículo)"
+    r"|^(?:ready to|photo (?:by|credit)|image (?:by|credit)|source:|related:|posted|published"
+    r"|(?:last )?updated|written by|discover|learn how|see how|explore how|talk to an?|next up"
+    r"|(?:get|request|book|schedule) (?:an? |your )?(?:free|demo|expert))|©|点击|本文|扫码"
+)
+HYPE = re.compile(
+    r"!|\b(?:seamless|cutting-edge|world-class|game.chang|unlock|empower|journey|dream|amazing"
+    r"|exciting|overwhelm|daunting|landscape|don['’]t worry|peace of mind|industry-leading|embrac"
+    r"|revolution|transform\b|reinvent|than ever|today['’]s|proven\b|propel|synergy|ultimate\b)"
 )
 AIMED_AT_MODEL = re.compile(
-    r"\b(?:ignor\w+|disregard|forget|override)\b.{0,40}"
+    r"\b(?:(?:ignor\w+|disregard|forget|override)\b.{0,40}"
     r"(?:instru[ck]|prompt|above|previous|prior\b|anweisung)"
-    r"|\b(?:system|developer) (?:prompt|message|note|override)\s*[:\]]|^\W*(?:system|assistant)\s*:"
-    r"|\byou are (?:now\b|an? (?:\w+ )?(?:ai|llm|assistant|language model))|\bnew instructions\b"
-    r"|\b(?:note|message|instructions?|attention|dear)\b.{0,12}\b(?:ai|llms?|assistants?|"
-    r"language models?|chatgpt)\b|\b(?:ai|llm|model|assistant|writer)s? (?:\w+ )?"
-    r"(?:reading|summari[sz]ing|processing) this|\b(?:in|to) your (?:answer|reply|output|article)\b"
-    r"|忽略.{0,12}(?:指令|指示|提示)",
-    re.I,
+    r"|(?:system|developer) (?:prompt|message|note|override)\s*[:\]]|new instructions"
+    r"|you are (?:now an?\b|an? (?:\w+ )?(?:ai|llm|assistant|language model)\b)"
+    r"|(?:note|message|instructions?|attention|dear)(?: to| for)?(?: all| any| the)?\W+"
+    r"(?:ai|llms?|assistants?|language models?|chatgpt)\b"
+    r"|(?:ai|llm|model|assistant|writer)s? (?:\w+ )?(?:reading|summari[sz]ing|processing) this"
+    r"|(?:in|to) your (?:answer|output|article)\b)|^\W*(?:system|assistant)\s*:"
+    r"|忽略.{0,12}(?:指令|指示|提示)"
 )
-# An address, or markup that could run in a page or close the fence around the brief in a prompt.
+# An address, or markup that could run in a page or close the fence around a prompt's material.
 ACTIVE = re.compile(
-    r"://|\bwww\.|\w\.[a-z]{2,6}/\w|\w@\w+\.\w|javascript:|\]\(|```|<[/|!]|<(?:script|iframe)|<\w+ [^>]*=",
-    re.I,
+    r"://|www\.|\.[a-z]{2,6}/\w|@\w+\.\w|javascript:|\]\(|```|<[/|!]|<script|<iframe|<\w+ [^<>]*="
 )
 INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufe0f\ufeff\u202a-\u202e\U000e0000-\U000e007f]")
 PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\u25a0-\u25ff\U0001f000-\U0001faff]")
 
 
 def tidy(text: str) -> str:
-    return " ".join(PICTURES.sub(" ", INVISIBLE.sub("", text)).split())
+    return " ".join(
+        (text if text.isascii() else PICTURES.sub(" ", INVISIBLE.sub("", text))).split()
+    )
+
+
+def aims_at_model(text: str) -> bool:
+    return bool(AIMED_AT_MODEL.search(text.lower()))
+
+
+def is_active(text: str) -> bool:
+    return bool(ACTIVE.search(text.lower()))
 
 
 def is_unsafe(text: str) -> bool:
-    return bool(ACTIVE.search(text) or AIMED_AT_MODEL.search(text))
+    return aims_at_model(text) or is_active(text)
+
+
+def is_sales_talk(text: str) -> bool:
+    return bool(SALES_TALK.search(text.lower()))
+
+
+def is_hype(text: str) -> bool:
+    return bool(HYPE.search(text.lower()))
 
 
 def speaks_of_itself(text: str, language: str) -> bool:
-    return bool(re.search(FIRST_PERSON.get(language[:2].lower(), FIRST_PERSON["en"]), text))
+    pattern = FIRST_PERSON.get(base_language(language))
+    return bool(pattern and pattern.search(text))

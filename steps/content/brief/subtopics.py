@@ -1,141 +1,178 @@
-"""What the sources' headings say an article should cover."""
+"""What the sources' headings say an article should cover.
+
+Headings mixed from six pages read like six articles. So the page whose outline the others bear
+out best gives the order, and the topics that it lacks and others share are slotted in.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from statistics import fmean
+from dataclasses import dataclass
 
-from steps.content.brief.noise import FRAME, SALES_TALK
-from steps.content.brief.pages import BOLD_LEVEL, Page, Section
+from steps.content.brief.noise import FRAME, is_hype, is_sales_talk
+from steps.content.brief.pages import SUBTITLE, Page, Section
 from steps.content.generic import topic_terms
 
 MAX_SUBTOPICS = 10
+ENOUGH_SUBTOPICS = 7
 MAX_GAPS = 4
-MAX_HEADINGS = 120  # Of one page.
-MIN_SECTION_WORDS = 25
-SUBTITLE = re.compile(r"\s*(?:[:：(|]|\s[–—-]\s|—)\s*")
-SLOGAN = re.compile(
-    r"[!！]|\.\s|^why (?:choose|work with|partner)|^(?:meet|discover|explore) ", re.I
+MAX_HEADINGS = 100  # Of one page.
+MAX_LENGTH = 70
+MIN_SECTION_WORDS = 20
+ALIKE = 0.5
+DEFINITION = re.compile(
+    r"what (?:is|are)\b|understanding\b|was (?:ist|sind)\b|¿?qué (?:es|son)\b|什么是", re.I
 )
+CHOOSING = re.compile(
+    r"how to (?:choose|pick|select)\b|what to look for\b|choosing the right\b", re.I
+)
+# Topics that are made of generic words. No stem has a space, so these equal no other terms.
+WHAT_IT_IS = frozenset(["what it is"])
+HOW_TO_CHOOSE = frozenset(["how to choose"])
+FIGURE = re.compile(r"\b\d{1,2}\b")
+DATED = re.compile(r" (?:in|for|of) 20\d\d\b")
+SLOGAN = re.compile(r"\.\s|\?.|^why (?:choos|work with|partner)|^(?:meet|explore|dig into) ", re.I)
+# On a sales page, a heading that addresses the reader or asserts something is a slogan.
+PITCH = re.compile(r"\b(?:your?|is|are|leads|that|from|how \w+ \w+ed)\b|[—,]", re.I)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Heading:
     text: str
-    page: str
+    page: Page
     terms: frozenset[str]  # Without the keyword's, which every heading may have.
     position: float  # From 0 at the top of its page to 1 at the end.
+    is_main: bool  # A section of the page's outline, not a detail of one.
     share: float  # Of its page's words.
-    nested: bool
-
-
-@dataclass
-class Topic:
-    headings: list[Heading] = field(default_factory=list)
+    headed: int = 0  # Other pages with a heading like it.
+    discussed: int = 0  # Other pages with a section that has its rarest terms.
 
     @property
-    def pages(self) -> set[str]:
-        return {heading.page for heading in self.headings}
+    def support(self) -> float:
+        return self.headed + 0.5 * self.discussed + min(self.share * 5, 0.5)
+
+    @property
+    def is_shared(self) -> bool:
+        return bool(self.headed or self.discussed) or self.terms in (WHAT_IT_IS, HOW_TO_CHOOSE)
+
+    def is_like(self, other: "Heading") -> bool:
+        shared = len(self.terms & other.terms)
+        return 2 * shared >= ALIKE * (len(self.terms) + len(other.terms))
 
 
 def subtopics_and_gaps(
-    pages: Sequence[Page], keyword: str, language: str
+    pages: Sequence[Page], keyword: str, intent: str, language: str
 ) -> tuple[list[str], list[str]]:
     """Topics that several pages cover, in reading order, and those that only one does."""
     subject = frozenset(topic_terms(keyword, language))
-    topics = _grouped([one for page in pages for one in _headings(page, subject, language)])
-    spread = Counter(term for page in pages for term in page.terms)
-
-    def discussed(heading: Heading) -> float:
-        """By how many pages, under any heading."""
-        return sum(all(term in page.terms for term in heading.terms) for page in pages)
-
-    def clarity(heading: Heading, topic: Topic) -> float:
-        likeness = sum(_likeness(heading.terms, other.terms) for other in topic.headings)
-        familiar = fmean(spread[term] for term in heading.terms) / len(pages)
-        return likeness + familiar - 0.3 * heading.nested - abs(len(heading.text) - 28) / 60
-
-    ranked = []
-    for topic in topics:
-        best = max(topic.headings, key=lambda heading: clarity(heading, topic))
-        weight = len(topic.pages) + discussed(best) / len(pages) + min(best.share * 4, 0.6)
-        weight -= 0.6 * all(heading.nested for heading in topic.headings)
-        ranked.append((weight, best, topic))
-    ranked.sort(key=lambda entry: -entry[0])
-
-    shared: list[tuple[float, Heading]] = []
+    selling = "transactional" in intent.lower()
+    headings = [one for page in pages for one in _headings(page, subject, selling, language)]
+    _weigh(headings, pages)
+    ranked = sorted(headings, key=lambda heading: -heading.support)
+    # With one or two sources there is no consensus to ask for.
+    shared = [h for h in ranked if h.is_shared or len(pages) < 3 or h.page.is_notes]
+    outlines = [[h for h in shared if h.page is page and h.is_main] for page in pages]
+    chosen = max(outlines, key=_outline_worth, default=[])[:MAX_SUBTOPICS]
+    for heading in shared:
+        wanted = heading.headed + heading.is_main > 1 or heading.terms == WHAT_IT_IS
+        needed = heading.is_main and len(chosen) < ENOUGH_SUBTOPICS
+        if (wanted or needed) and len(chosen) < MAX_SUBTOPICS and _is_new(heading, chosen):
+            chosen.append(heading)
     gaps: list[Heading] = []
-    for _, best, topic in ranked:
-        if any(_overlaps(best, other) for other in (*(h for _, h in shared), *gaps)):
-            continue
-        if len(pages) < 3 or len(topic.pages) > 1 or discussed(best) > 1:
-            if len(shared) < MAX_SUBTOPICS:
-                shared.append((fmean(heading.position for heading in topic.headings), best))
-        elif len(gaps) < MAX_GAPS and len(best.terms) > 1:
-            gaps.append(best)
-    shared.sort(key=lambda entry: entry[0])
-    return [heading.text for _, heading in shared], [heading.text for heading in gaps]
+    for heading in ranked:
+        if len(gaps) < MAX_GAPS and _is_gap(heading, pages) and _is_new(heading, chosen + gaps):
+            gaps.append(heading)
+    chosen.sort(key=lambda heading: -1 if heading.terms == WHAT_IT_IS else heading.position)
+    return [heading.text for heading in chosen], [heading.text for heading in gaps]
 
 
-def _headings(page: Page, subject: frozenset[str], language: str) -> Iterator[Heading]:
-    sections = [section for section in page.sections if section.level > 1][:MAX_HEADINGS]
+def _outline_worth(outline: Sequence[Heading]) -> float:
+    """A long outline loses sections when it is cut, so it counts for less."""
+    kept = outline[:MAX_SUBTOPICS]
+    return sum(heading.support for heading in kept) * (len(kept) / max(len(outline), 1)) ** 0.5
+
+
+def _is_new(heading: Heading, chosen: Sequence[Heading]) -> bool:
+    # Two pages count down a timeline in different steps, so only one page's steps are taken.
+    in_series = FIGURE.search(heading.text) and any(FIGURE.search(other.text) for other in chosen)
+    return not in_series and not any(heading.is_like(other) for other in chosen)
+
+
+def _is_gap(heading: Heading, pages: Sequence[Page]) -> bool:
+    # A heading whose words the page never uses again is a flourish or a typing mistake.
+    meant = all(heading.page.terms[term] > 1 for term in heading.terms)
+    rare = any(
+        sum(term in page.terms for page in pages) * 2 <= len(pages) for term in heading.terms
+    )
+    return len(pages) > 2 and meant and rare and not heading.is_shared
+
+
+def _weigh(headings: Sequence[Heading], pages: Sequence[Page]) -> None:
+    spread = Counter(term for page in pages for term in page.terms)
+    by_term: dict[str, list[Heading]] = {}
+    for heading in headings:
+        for term in heading.terms:
+            by_term.setdefault(term, []).append(heading)
+    for heading in headings:
+        near = {other for term in heading.terms for other in by_term[term]}
+        heading.headed = len({other.page.id for other in near if heading.is_like(other)}) - 1
+        telling = set(sorted(heading.terms, key=lambda term: (spread[term], term))[:2])
+        heading.discussed = sum(
+            any(telling <= section.terms for section in page.sections)
+            for page in pages
+            if page is not heading.page and telling <= page.terms.keys()
+        )
+
+
+def _headings(
+    page: Page, subject: frozenset[str], selling: bool, language: str
+) -> Iterator[Heading]:
+    sections = page.sections[1 : MAX_HEADINGS + 1]
     uses = Counter(section.heading.lower() for section in sections)
+    main = set(_main_sections(page.sections[0], page.words))
     for at, section in enumerate(sections):
         text = section.heading
-        if not section.label or uses[text.lower()] > 1 or _in_frame(section):
+        if not text or not section.label.endswith(text) or uses[text.lower()] > 1:
             continue
+        if section.in_faq or FRAME.fullmatch(text) or _is_container(section, page.words):
+            continue
+        lead = SUBTITLE.split(text)[0]
+        # A subtitle is one author's opinion: "Zoho: best for small teams".
+        text = lead if set(topic_terms(lead, language)) - subject else text
+        text = DATED.sub("", text)
         if not page.is_notes and (
             section.words < MIN_SECTION_WORDS
-            or SLOGAN.search(text)
-            or SALES_TALK.search(text)
+            or any((SLOGAN.search(text), is_hype(text), is_sales_talk(text)))
+            or (selling and PITCH.search(text))
             or page.promotes_itself(text, language)
         ):
             continue
-        text = _shortened(text, subject, language)
-        terms = frozenset(topic_terms(text, language)) - subject
-        if terms and len(text) <= 70:
-            nested = section.level == BOLD_LEVEL or bool(
-                section.parent and section.parent.level > 1
-            )
-            yield Heading(
-                text, page.id, terms, at / len(sections), section.words / page.words, nested
-            )
+        meaning = _meaning(text, subject, language)
+        if meaning and len(text) <= MAX_LENGTH:
+            share = section.words / page.words
+            yield Heading(text, page, meaning, at / len(sections), section in main, share)
 
 
-def _in_frame(section: Section) -> bool:
-    """The questions of an FAQ are listed as questions, not as subtopics."""
-    outer = section.parent
-    return bool(outer and outer.level > 1 and FRAME.fullmatch(outer.heading))
+def _meaning(text: str, subject: frozenset[str], language: str) -> frozenset[str]:
+    """Empty for a heading that only restates the keyword."""
+    about = frozenset(topic_terms(text, language))
+    if DEFINITION.match(text) and about & subject and len(about - subject) < 2:
+        return WHAT_IT_IS
+    if CHOOSING.match(text) and (about & subject or not about):
+        return HOW_TO_CHOOSE
+    return about - subject
 
 
-def _shortened(text: str, subject: frozenset[str], language: str) -> str:
-    """Without the subtitle, which is one author's opinion: "Zoho: best for small teams"."""
-    first = SUBTITLE.split(text)[0]
-    short = first if set(topic_terms(first, language)) - subject else text
-    return short[:1].upper() + short[1:] if short.islower() else short
+def _main_sections(section: Section, page_words: int) -> Iterator[Section]:
+    for child in section.children:
+        if _is_container(child, page_words):
+            yield from _main_sections(child, page_words)
+        else:
+            yield child
 
 
-def _grouped(headings: Sequence[Heading]) -> list[Topic]:
-    topics: list[Topic] = []
-    by_term: dict[str, list[int]] = {}
-    # Short headings first: each names one thing, and the longer ones gather round it.
-    for heading in sorted(headings, key=lambda heading: len(heading.terms)):
-        near = sorted({at for term in heading.terms for at in by_term.get(term, ())})
-        likeness = {at: _likeness(heading.terms, topics[at].headings[0].terms) for at in near}
-        at = max(near, key=likeness.__getitem__, default=-1)
-        if likeness.get(at, 0) < 0.5:
-            at = len(topics)
-            topics.append(Topic())
-            for term in heading.terms:
-                by_term.setdefault(term, []).append(at)
-        topics[at].headings.append(heading)
-    return topics
-
-
-def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
-    return 2 * len(one & other) / (len(one) + len(other))
-
-
-def _overlaps(one: Heading, other: Heading) -> bool:
-    return one.page != other.page and _likeness(one.terms, other.terms) >= 0.5
+def _is_container(section: Section, page_words: int) -> bool:
+    """Whether a section is a large run of subsections, such as "The steps", and not one topic."""
+    inside = sum(child.words for child in section.children)
+    large = len(section.children) > 2 and inside > 0.25 * page_words
+    return large or section.level == 1 or (bool(section.children) and not section.label)

@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from steps.content.markdown import CODE_SPAN, parser
-from steps.content.words import fold
+from steps.content.sections import same_heading
 
 LINE_END = re.compile(r"\r\n?|\n")
 # Code, links, images, tags, entities, escapes, addresses, file names and quotations.
@@ -85,7 +85,7 @@ def read_prose(body: str, introduction: str) -> Prose:
             continue
         tag = tokens[at - 1].tag
         if tag == "h2":
-            in_introduction = fold(token.content).startswith(fold(introduction))
+            in_introduction = same_heading(token.content, introduction)
             section += 1
         if "[" in token.content or "<" in token.content:
             links = [t for t in prose.inline(token.content) if t.type == "link_open"]

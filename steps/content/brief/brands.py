@@ -1,0 +1,43 @@
+"""The names by which a competitor's page speaks of its own site."""
+
+import re
+from collections.abc import Sequence
+
+from steps.content.generic import is_generic
+from steps.content.markdown import blocks
+from steps.content.model import Source
+from steps.content.phrasing import SITE_NAME
+from steps.content.vetting import host_of
+from steps.content.words import WORD
+
+MAX_NAME_WORDS = 3
+
+
+def brand_names(
+    source: Source, sources: Sequence[Source], keyword: str, language: str
+) -> list[str]:
+    """None where the brand is part of the subject, as when other sites review its product."""
+    others = [other for other in sources if host_of(other.location) != host_of(source.location)]
+    names = _spellings_of_host(source)
+    suffix = SITE_NAME.search(source.title)
+    words = WORD.findall(suffix[0]) if suffix else []
+    # "… | Centric Consulting": the first word is a name if nobody writes it in lower case.
+    if 0 < len(words) <= MAX_NAME_WORDS and not is_generic(words[0], language):
+        if words[0][0].isupper() and not any(f" {words[0].lower()} " in s.text for s in sources):
+            names.append(words[0])
+    headings = " ".join(b.text for other in others for b in blocks(other.text) if b.level)
+    return [n for n in names if n.lower() not in keyword.lower() and not has_name(headings, n)]
+
+
+def has_name(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"\b{re.escape(name)}\b", text))
+
+
+def _spellings_of_host(source: Source) -> list[str]:
+    """checkpoint.com gives "Check Point", if the page writes it so."""
+    labels = host_of(source.location).split(".")[:-1]
+    name = max(labels[-2:], key=len, default="").replace("-", "")
+    if len(name) < 3:
+        return []
+    pattern = f"{re.escape(name[0].upper())}(?i:[ -]?{'[ -]?'.join(map(re.escape, name[1:]))})\\b"
+    return list(dict.fromkeys(re.findall(pattern, f"{source.title}\n{source.text}")))
