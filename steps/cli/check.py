@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from steps.checking import check_file
+from steps.check_file import check_file
 from steps.cli.options import json_option, print_json
 from steps.wording import count
 
