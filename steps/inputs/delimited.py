@@ -23,8 +23,6 @@ MAX_CELLS = 20_000_000
 FENCE = "```"  # Left around a table that was copied from a chat.
 # A capital and nothing but figures beside it tell the row of sums from a keyword.
 TOTALS = re.compile(r"(?:Total[es]?|TOTAL|Grand [Tt]otal|Sum|Summe|Gesamt):? [\d.,%$€£ ]+")
-    r"(?:(?:Grand )?T(?i:otal[es]?)|Grand total|Sum|Summe|Gesamt|Ergebnis):?(?: [\d.,%$€£' ]+)"
-)
 
 
 @dataclass(frozen=True)
