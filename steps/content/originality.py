@@ -98,9 +98,9 @@ def _prose(found: Sequence[Block]) -> Iterator[tuple[Block, Word]]:
     for block in found:
         if block.kind in ("code", "header_row", "row"):
             yield block, BREAK
-        credited = [quotation for quotation in quoted[block] if quotation.credit]
+        credited = {at for q in quoted[block] if q.credit for at in range(q.start, q.end)}
         for word in words(block.text) if block.kind != "code" else ():
-            yield block, BREAK if any(q.start <= word.start < q.end for q in credited) else word
+            yield block, BREAK if word.start in credited else word
 
 
 def signature(body: str) -> str:

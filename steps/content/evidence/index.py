@@ -67,7 +67,9 @@ class Index:
             return set(capitalised(" ".join(spellings), self.language))
         common = {term(word, self.language) for word in spellings if word.islower()}
         upper = {term(word, self.language) for word in spellings if word[0].isupper()}
-        return {root for root in upper - common if self._frequency[root] >= THEME}
+        return {
+            root for root in upper - common - broad(self.language) if self._frequency[root] >= THEME
+        }
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,6 @@ from steps.content.evidence.mentions import HEADING, NEIGHBOUR, Mention
 from steps.content.evidence.model import Support
 from steps.content.evidence.units import CURRENCIES, same_unit
 from steps.content.evidence.values import agrees, is_distinctive
-from steps.content.evidence.vocabulary import broad
 
 ENOUGH = 0.28  # The least fit that is support.
 RIVAL_LEAD = 0.2  # By how much another figure must fit better to take a claim's subject.
@@ -74,9 +73,7 @@ def _is_enough(scored: Scored, figure: Figure, scale: Scale) -> bool:
 def _stray_names(statement: Statement, mention: Mention, index: Index) -> list[str]:
     """The names in a claim that the passage is not about."""
     near = {root for root, weight in mention.subject.items() if weight >= SENTENCE}
-    its_names = index.names & (near | mention.heading.keys()) - statement.topic - broad(
-        index.language
-    )
+    its_names = (index.names & {*near, *mention.heading}) - statement.topic
     about_another = its_names and not its_names & statement.names.keys()
     return [
         written

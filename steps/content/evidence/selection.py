@@ -14,26 +14,31 @@ NUMBERED = names(
     "step steps tip part phase stage chapter section option method way rule mistake myth question "
     "figure table level tier type grade day days week weeks month months year no. number top "
     "version point item reason lesson round page schritt tipp teil kapitel woche tag nr. platz "
-    "paso consejo parte fase capítulo semana día 第 步骤 # / out_of von"
+    "paso consejo parte fase capítulo semana día 第 步骤 #"
 )
 LISTED = names(
     "steps tips ways things reasons ideas mistakes myths questions options methods rules picks "
     "best top swaps habits tricks strategies examples factors types stages phases signs benefits "
-    "tools alternatives points lessons principles tasks actions essentials step schritte schritten tipps "
+    "tools alternatives points lessons principles tasks actions essentials step "
+    "schritte schritten tipps "
     "gründe wege fehler fragen ideen beste besten dinge pasos consejos formas maneras razones "
     "errores preguntas mejores cosas"
 )
-LABEL_BEFORE = re.compile(rf"(?<![a-z]){any_of(NUMBERED)}\s?$|\d/$", re.I)
+LABEL_BEFORE = re.compile(
+    rf"(?<![a-z])(?<!every )(?<!each ){any_of(NUMBERED)}\s?$|\d(?:/| out of | von )$", re.I
+)
 LIST_AFTER = re.compile(
     rf"[ -](?:[\w-]+ ){{0,3}}{any_of(LISTED)}"
-    r"|\s?[个种大条步点]?\w{{0,4}}(?:步|方法|技巧|建议|问题|原因)",
+    r"|\s?[个种大条步点]?\w{0,4}(?:步|方法|技巧|建议|问题|原因)",
     re.I,
 )
 IDIOM = re.compile(
     r"24/7|360[ -]?(?:degree|°)|100% (?:sure|certain|perfect)"
-    r"|101\b|1[-:]1\b|1-on-1|\d+x\d|[3-6]G\b"
+    r"|101(?![,.]?\d|%)|1[-:]1\b|1-on-1|\d+x\d|(?:[3-6]G|[48]K|401k)\b"
 )
 GLUED = re.compile(rf"{LETTER}-?$")
+SUFFIX = re.compile(r"(?:st|nd|rd|th|s|D|Rs?|[ºª])\b")  # 3rd, 1990s, 3D.
+LONGEST_LIST = 100
 FEW = 10  # Up to here, a count in words is prose: "two people", "three options".
 
 WE = re.compile(
@@ -43,7 +48,8 @@ WE = re.compile(
 # The writer's "we", and everyone's, are not the business's.
 EDITORIAL = re.compile(
     r"\bwe(?:['’]d| would| also)? (?:recommend|suggest|advise|think|like|mentioned|saw|covered)\b"
-    r"|\b(?:we['’]ll|let us)\b|\bour (?:\w+ )?(?:picks?|guide|list|advice|verdict|"
+    r"|\bwe(?:['’]ll| will) (?:cover|look|explain|explore|compare|show|walk|break)\b|\blet us\b"
+    r"|\bour (?:\w+ )?(?:picks?|guide|list|advice|verdict|"
     r"recommendations?|favou?rites?|checklist|planet|oceans?|landfills|homes|lives)\b"
     r"|\bwir empfehlen|\bempfehlen wir|\bunser\w* (?:tipp|empfehlung|ratgeber)|\bnuestra guía"
     r"|\bnuestra recomendación|我们(?:建议|推荐)",
@@ -59,10 +65,8 @@ BOAST = re.compile(
 
 def is_claim(figure: Figure, passage: Passage, index: Index, *, own: bool) -> bool:
     text = passage.text
-    before, written = (
-        text[max(0, figure.start - 40) : figure.start],
-        text[figure.start : figure.end],
-    )
+    before = text[max(0, figure.start - 40) : figure.start]
+    written, after = text[figure.start : figure.end], text[figure.end :]
     if IDIOM.match(text, figure.start) or (written[0].isdigit() and GLUED.search(before)):
         return False
     if figure.unit in CURRENCIES or figure.unit == "%":
@@ -74,26 +78,31 @@ def is_claim(figure: Figure, passage: Passage, index: Index, *, own: bool) -> bo
     if figure.values[-1] > 999 and not written.replace("-", "").isdigit():
         return True
     few = figure.values[-1] <= FEW and figure.spelled and not (figure.hedge or own)
-    numbering = not before.strip() and re.match(r"[.):、]|\s[-–]|$", text[figure.end :])
-    counts_sections = passage.is_title and not own and figure.values[-1] <= 100 and not figure.hedge
+    numbering = not before.strip() and re.match(r"[.):、]|\s[-–]|$", after)
+    listing = (
+        figure.values[-1] <= LONGEST_LIST
+        and not figure.hedge
+        and (
+            (passage.is_title and not own) or LABEL_BEFORE.search(before) or LIST_AFTER.match(after)
+        )
+    )
     return not (
         few
-        or counts_sections
+        or listing
         or (numbering and not (passage.labels and passage.offset))
-        or re.match(LETTER, text[figure.end :])
-        or LABEL_BEFORE.search(before)
-        or (figure.values[-1] <= 100 and not figure.hedge and LIST_AFTER.match(text, figure.end))
-        or (not figure.spelled and _ends_name(before, written, index))
+        or SUFFIX.match(after)
+        or (not figure.spelled and _ends_name(before, written, after, index))
     )
 
 
-def _ends_name(before: str, written: str, index: Index) -> bool:
-    """As in Microsoft 365 and ISO 27001."""
+def _ends_name(before: str, written: str, after: str, index: Index) -> bool:
+    """As in Microsoft 365 and ISO 27001, but not "in Leeds 400 homes"."""
     word = re.search(r"\b([^\W\d]+) $", before)
     if not word or word[1].islower():
         return False
     root = term(word[1], index.language)
-    named = root in capitalised(f"{before}with", index.language)
+    counts = not word[1].isupper() and re.match(r" [a-z]{3,}s\b| people", after)
+    named = not counts and root in capitalised(f"{before}with", index.language)
     return named or (bool(root) and index.spells(f"{word[0]}{written}"))
 
 
