@@ -7,10 +7,10 @@ CREATE TABLE results (
   slug TEXT, stage TEXT, key TEXT, result TEXT NOT NULL, PRIMARY KEY (slug, stage, key)
 );
 
--- Where each stage stands now. `key` names the result whose files belong in the cache.
+-- Where each stage stands now. `key` names its latest result, `good_key` its latest success.
 CREATE TABLE records (
-  slug TEXT, stage TEXT, status TEXT NOT NULL, key TEXT, message TEXT NOT NULL DEFAULT '',
-  forgotten INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (slug, stage)
+  slug TEXT, stage TEXT, status TEXT NOT NULL, key TEXT, good_key TEXT,
+  message TEXT NOT NULL DEFAULT '', forgotten INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (slug, stage)
 ) WITHOUT ROWID;
 
 CREATE TABLE attempts (

@@ -3,10 +3,22 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from steps.engine.run import Run
+
+
+# A note stays in the file. A decision runs the stage for free, and an order may spend.
+MailKind = Literal["note", "outdated", "decision", "order"]
+
+
+@dataclass(frozen=True)
+class Mailbox:
+    """A target through which a person talks to its stage. Each message is used once."""
+
+    name: str
+    classify: Callable[[bytes, Mapping[str, Any]], MailKind]  # Given the last result's details.
 
 
 @dataclass(frozen=True)
@@ -19,10 +31,37 @@ class Stage:
     consults: tuple[str, ...] = ()  # Read too, but a change to one rebuilds nothing.
     reads_results: bool = False  # Depends on the details and costs of every earlier stage.
     editable: tuple[str, ...] = ()  # An edit to one pins them all.
-    mailbox: str | None = None  # An edit to this file is handed to the stage, once.
+    mailbox: Mailbox | None = None
     held_by: tuple[str, ...] = ()  # While one of these is pinned, the stage keeps its result.
-    take: str | None = None  # The counter that asks for new replies to the same requests.
+    take: str | None = None  # On a stage that buys or fetches: the counter that makes it anew.
     edit_instead: str = ""  # For a person who edits a derived file.
+
+    @property
+    def result_file(self) -> str:
+        return f"result-{self.name}.json"
+
+    def owns(self, name: str) -> bool:
+        return name == self.result_file or any(covers(target, name) for target in self.writes)
+
+
+def covers(target: str, name: str) -> bool:
+    return name.startswith(target) if target.endswith("/") else name == target
+
+
+class Graph:
+    """The stages in an order in which they can run."""
+
+    def __init__(self, *stages: Stage) -> None:
+        self.stages = stages
+        self.by_name = {stage.name: stage for stage in stages}
+        self.producer = {name: stage for stage in stages for name in stage.writes}
+        self.ancestors: dict[str, set[str]] = {}
+        for stage in stages:
+            parents = {self.producer[name].name for name in stage.reads + stage.consults}
+            self.ancestors[stage.name] = parents.union(*(self.ancestors[p] for p in parents))
+
+    def after(self, stage: Stage) -> list[Stage]:
+        return [later for later in self.stages if stage.name in self.ancestors[later.name]]
 
 
 @dataclass(frozen=True)
@@ -32,12 +71,14 @@ class Estimate:
     low_micro_usd: int = 0
     high_micro_usd: int = 0
     units: int = 0
+    known: bool = True  # False when a model has no price.
 
     def __add__(self, other: "Estimate") -> "Estimate":
         return Estimate(
             self.low_micro_usd + other.low_micro_usd,
             self.high_micro_usd + other.high_micro_usd,
             self.units + other.units,
+            self.known and other.known,
         )
 
 
@@ -66,3 +107,4 @@ class Recipe:
     limits: object = None  # JSON data. A change retries a failure but leaves a success alone.
     estimate: Callable[[], Estimate] = Estimate
     check: Callable[[], object] = lambda: None  # Raises InputError, before anything is spent.
+    prepare: Callable[[], object] = lambda: None  # Slow set-up that all articles share.

@@ -51,8 +51,11 @@ class Store:
             self._db.close()
 
     @contextmanager
-    def transaction(self, *, durable: bool = False) -> Iterator[None]:
-        """Also a lock against other threads and processes. `durable` outlasts a power cut."""
+    def transaction(self, *, durable: bool = False, rehearsal: bool = False) -> Iterator[None]:
+        """Also a lock against other threads and processes.
+
+        A `durable` one outlasts a power cut. A `rehearsal` is rolled back.
+        """
         with self._lock:
             if self._db.in_transaction:
                 yield
@@ -61,6 +64,8 @@ class Store:
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
                 yield
+                if rehearsal:
+                    self._db.rollback()
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         with self._lock:

@@ -1,0 +1,94 @@
+"""Whether a stage must run, and why. Builds and plans both ask here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from steps.engine.records import Mail, Record, Records, Result, Wishes
+from steps.engine.stage import Graph, Recipe, Stage, covers
+from steps.files import fingerprint
+
+PIN = "your edit of "
+TAKE = "a retry or refresh"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    stage: Stage
+    record: Record
+    inputs: dict[str, str]
+    key: str
+    stored: Result | None  # What to put in the cache; None when the stage has to run.
+    changed: tuple[str, ...]  # The inputs that differ from those of the latest result.
+    pins: dict[str, str]  # Of the stage's own files.
+    mail: Mail | None
+    held: bool = False  # `stored` is from older inputs, because of a pin or a waiting rewrite.
+
+    @property
+    def buys(self) -> bool:
+        if self.stored or not self.stage.take:
+            return False
+        return self.mail.kind == "order" if self.mail else not self.pins
+
+    @property
+    def recorded(self) -> bool:
+        """Whether the record already says what this verdict does."""
+        if not self.stored or self.record.forgotten or self.record.key != self.key:
+            return False
+        return self.record.status == ("failed" if self.stored.failure else "completed")
+
+    @property
+    def reasons(self) -> list[str]:
+        if self.mail:
+            return [f"your decision in {self.mail.name}"]
+        if not self.record.key:
+            return ["not built yet"]
+        return [
+            name if name.startswith((PIN, TAKE)) else f"{name} changed" for name in self.changed
+        ] or ["not finished"]
+
+
+def with_pins(inputs: Mapping[str, str], pins: Mapping[str, str]) -> dict[str, str]:
+    return {**inputs, **{PIN + name: blob for name, blob in pins.items()}}
+
+
+def assess(
+    records: Records,
+    graph: Graph,
+    slug: str,
+    stage: Stage,
+    recipe: Recipe,
+    earlier: Mapping[str, Result],
+    wishes: Wishes,
+    rewrite_waits: bool = False,
+) -> Verdict:
+    pins = {name: blob for name, blob in wishes.pins.items() if name in stage.editable}
+    mail = wishes.mail if wishes.mail and stage.owns(wishes.mail.name) else None
+    inputs = {name: fingerprint(value) for name, value in recipe.inputs.items() if value}
+    for target in stage.reads:
+        files = earlier[graph.producer[target].name].files
+        inputs |= {name: blob for name, blob in files.items() if covers(target, name)}
+    if stage.reads_results:
+        facts = {name: [result.details, result.micro_usd] for name, result in earlier.items()}
+        inputs["an earlier result"] = fingerprint(facts)
+    if take := wishes.takes.get(stage.take or ""):
+        inputs[TAKE] = str(take)
+    inputs = with_pins(inputs, pins)
+    key = fingerprint(inputs)
+
+    record = records.record(slug, stage.name)
+    latest = records.result(slug, stage.name, record.key)
+    stored = latest if key == record.key else records.result(slug, stage.name, key)
+    if mail or (stored and stored.failure and stored.limits != fingerprint(recipe.limits)):
+        stored = None
+    before = latest.inputs if latest else {}
+    changed = tuple(
+        sorted(name for name in inputs | before if inputs.get(name) != before.get(name))
+    )
+
+    holders = {*wishes.pins, wishes.mail.name if wishes.mail else None}
+    waits = rewrite_waits and stage.take and not (stored or pins or mail)
+    if (holders.intersection(stage.held_by) or waits) and record.good_key not in (None, key):
+        good = records.result(slug, stage.name, record.good_key)
+        if good and record.good_key and not good.failure and pins.items() <= good.files.items():
+            return Verdict(stage, record, inputs, record.good_key, good, changed, pins, None, True)
+    return Verdict(stage, record, inputs, key, stored, changed, pins, mail)

@@ -1,0 +1,133 @@
+"""Keeps cache/ and the records in step."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from steps.engine.assess import Verdict, assess, with_pins
+from steps.engine.records import Records, Result, Wishes
+from steps.engine.result_file import result_file
+from steps.engine.stage import Graph, Recipe, Stage
+from steps.engine.store import Store
+from steps.engine.targets import Notify, Targets
+from steps.files import digest, fingerprint
+
+
+class Cache:
+    def __init__(self, folder: Path, store: Store, graph: Graph, notify: Notify) -> None:
+        self.store = store
+        self.graph = graph
+        self.records = Records(store)
+        self.targets = Targets(folder, self.records, notify)
+
+    def adopt_edits(self, slug: str) -> None:
+        with self.store.transaction():
+            for stage in self.graph.stages:
+                self.targets.adopt_edits(slug, stage)
+
+    def earlier(self, slug: str, stage: Stage) -> dict[str, Result]:
+        found = {name: self.records.latest(slug, name) for name in self.graph.ancestors[stage.name]}
+        return {name: result for name, result in found.items() if result}
+
+    def assess(
+        self,
+        slug: str,
+        stage: Stage,
+        recipe: Recipe,
+        earlier: Mapping[str, Result],
+        wishes: Wishes,
+        rewrite_waits: bool = False,
+    ) -> Verdict:
+        return assess(self.records, self.graph, slug, stage, recipe, earlier, wishes, rewrite_waits)
+
+    def in_place(self, slug: str, verdict: Verdict) -> bool:
+        if not (verdict.recorded and verdict.stored):
+            return False
+        expected = result_file(self.records, self.graph, slug, verdict.stage)
+        return self.targets.holds(
+            slug, verdict.stored.files | {verdict.stage.result_file: digest(expected)}
+        )
+
+    def place(self, slug: str, verdict: Verdict, result: Result, wishes: Wishes, pin: bool) -> bool:
+        """Make a result the stage's own. False, with nothing changed, if a person got in first."""
+        stage, key = verdict.stage, verdict.key
+        self.targets.announce(slug, result.files)
+        with self.store.transaction():
+            self.targets.adopt_edits(slug, stage, also=result.files)
+            if _about(stage, self.records.wishes(slug)) != _about(stage, wishes):
+                return False
+            if verdict.stored and self.records.result(slug, stage.name, key) != result:
+                return False
+            if pin:
+                pins = {name: result.files[name] for name in stage.editable}
+                self.records.pin(slug, pins)
+                result = replace(result, inputs=with_pins(result.inputs, pins))
+                key = fingerprint(result.inputs)
+            if verdict.mail:
+                self.records.set_mail(slug, None)
+                self.records.save_result(slug, stage.name, key, result)
+            self._write_files(slug, stage, result.files, verdict.pins)
+            if result.failure:
+                self.records.update(
+                    slug, stage.name, status="failed", key=key, message=result.failure,
+                    forgotten=False,
+                )  # fmt: skip
+            else:
+                self.records.update(
+                    slug, stage.name, status="completed", key=key, good_key=key, message="",
+                    forgotten=False,
+                )  # fmt: skip
+        self.write_result_file(slug, stage)
+        if result.failure:
+            self.withdraw_after(slug, stage)
+        return True
+
+    def _write_files(
+        self, slug: str, stage: Stage, files: dict[str, str], pins: dict[str, str]
+    ) -> None:
+        if not files:
+            return
+        for name, blob in files.items():
+            # A person may still have their file open, so it is not replaced by its own copy.
+            if not (name in pins and self.targets.holds(slug, {name: blob})):
+                self.targets.write(slug, name, self.store.blob(blob))
+        for name in self.targets.known(slug, stage).keys() - {*files, stage.result_file}:
+            self.targets.remove(slug, name)
+        if stage.editable or not self.graph.after(stage):
+            shown = {name: files[name] for name in stage.editable or files}
+            self.records.add_version(slug, stage.name, "build", shown)
+
+    def mark(self, slug: str, stage: Stage, **changes: Any) -> None:
+        self.records.update(slug, stage.name, **changes)
+        self.write_result_file(slug, stage)
+
+    def write_result_file(self, slug: str, stage: Stage) -> None:
+        data = result_file(self.records, self.graph, slug, stage)
+        files = {stage.result_file: digest(data)}
+        if self.targets.holds(slug, files):
+            return
+        self.targets.announce(slug, files)
+        with self.store.transaction():
+            self.targets.write(slug, stage.result_file, data)
+
+    def withdraw_after(self, slug: str, failed: Stage) -> None:
+        """Nothing derived from an earlier success may pass for the failed article."""
+        for stage in self.graph.after(failed):
+            if not stage.editable:
+                with self.store.transaction():
+                    self.targets.adopt_edits(slug, stage)
+                    for name in self.targets.known(slug, stage).keys() - {stage.result_file}:
+                        self.targets.remove(slug, name)
+            if self.records.record(slug, stage.name).status != "pending":
+                self.records.update(slug, stage.name, status="pending", message="")
+            self.write_result_file(slug, stage)
+
+
+def _about(stage: Stage, wishes: Wishes) -> tuple[object, ...]:
+    mail = wishes.mail if wishes.mail and stage.owns(wishes.mail.name) else None
+    return (
+        [wishes.pins.get(name) for name in stage.editable],
+        mail,
+        wishes.takes.get(stage.take or ""),
+    )

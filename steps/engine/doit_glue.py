@@ -1,0 +1,129 @@
+"""Stages as doit tasks, and the store as doit's database."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from doit.dependency import FileChangedChecker
+from doit.exceptions import InvalidCommand, TaskFailed
+from doit.task import Task
+
+from steps.engine.stage import Stage
+
+if TYPE_CHECKING:
+    from steps.engine.cache import Cache
+    from steps.engine.executor import Executor
+
+UNCHANGED = "unchanged"
+
+
+class StageTask(Task):  # type: ignore[misc]
+    def __init__(
+        self, slug: str, stage: Stage, cache: "Cache", executor: "Executor", files: Iterable[Path]
+    ) -> None:
+        self.slug, self.stage, self.cache, self.executor = slug, stage, cache, executor
+
+        def paths(names: Iterable[str]) -> list[str]:
+            return [f"cache/{slug}/{name}" for name in names if not name.endswith("/")]
+
+        reads = stage.reads + stage.consults
+        super().__init__(
+            f"{stage.name}:{slug}",
+            [self._build],
+            file_dep=[*paths(reads), *files],
+            task_dep=list(dict.fromkeys(f"{cache.graph.producer[n].name}:{slug}" for n in reads)),
+            targets=paths([*stage.writes, stage.result_file]),
+            uptodate=[Currency(self)],
+            subtask_of=stage.name,
+            io={"capture": False},  # doit's capture swaps sys.stdout, which threads share.
+            verbosity=0,
+        )
+
+    def _build(self) -> TaskFailed | None:
+        setback = self.executor.build(self.slug, self.stage)
+        return TaskFailed(setback.message) if setback else None
+
+    def clean(self, outstream: TextIO, dryrun: bool) -> None:
+        removed, left = self.cache.targets.clean(self.slug, self.stage, dryrun)
+        for name in removed:
+            outstream.write(f"{self.name} - removing file 'cache/{self.slug}/{name}'\n")
+        for name in left:
+            outstream.write(f"{self.name} - keeping edited or pinned 'cache/{self.slug}/{name}'\n")
+
+
+class Currency:
+    """doit's `uptodate` test. `doit info` prints it, so it reads as the reasons."""
+
+    def __init__(self, task: StageTask) -> None:
+        self.task = task
+
+    def __call__(self) -> bool:
+        task = self.task
+        if not task.executor.running:
+            return not self._reasons()
+        current = task.executor.is_current(task.slug, task.stage)
+        if current:
+            task.executor.end(task.slug, task.stage)
+        return current
+
+    def _reasons(self) -> list[str]:
+        steps = self.task.executor.plans[self.task.slug].steps
+        return [why for step in steps if step.stage is self.task.stage for why in step.reasons]
+
+    def __repr__(self) -> str:
+        return "; ".join(self._reasons())
+
+
+class RecordedDigests(FileChangedChecker):  # type: ignore[misc]
+    """`Currency` has compared every file_dep with the record, and by meaning where that differs
+    from bytes: a comment in a prompt is no change. So there is nothing left to compare here.
+    """
+
+    def info(self, file_path: str) -> None:
+        return None
+
+    def check_modified(self, file_path: str, file_stat: None, state: str) -> bool:
+        return False
+
+    def get_state(self, dep: str, current_state: str) -> None:
+        return None
+
+
+class Backend:
+    """Each stage saves its own record as it finishes, so doit has nothing to save at exit."""
+
+    desc = "the stage records in .pseo/"
+
+    def __init__(self, name: str, **options: Any) -> None:
+        self.name = name
+        self.tasks: dict[str, StageTask] = {}
+
+    def get(self, task_id: str, key: str) -> str | None:
+        # doit's own keys end in a colon. Any other is the path of a file_dep.
+        return None if key.endswith(":") else UNCHANGED
+
+    def set(self, task_id: str, key: str, value: object) -> None:
+        if key == "ignore:":
+            raise InvalidCommand(
+                "To leave an article out, set its `state` to skip in keywords.csv."
+            )
+        if key == "deps:" and (task := self.tasks.get(task_id)) and task.executor.running:
+            task.executor.end(task.slug, task.stage)
+
+    def in_(self, task_id: str) -> bool:
+        return task_id in self.tasks
+
+    def remove(self, task_id: str) -> None:
+        """Called for `forget`, and in a run for each task that failed or whose input did."""
+        if task := self.tasks.get(task_id):
+            if task.executor.running:
+                task.executor.end(task.slug, task.stage)
+            else:
+                task.cache.records.forget(task.slug, task.stage.name)
+
+    def remove_all(self) -> None:
+        for task_id in self.tasks:
+            self.remove(task_id)
+
+    def dump(self) -> None:
+        pass

@@ -1,0 +1,170 @@
+"""Brings one stage of one article up to date. doit decides when."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from steps.engine.assess import Verdict
+from steps.engine.cache import Cache
+from steps.engine.ledger import Payer
+from steps.engine.plan import Plan
+from steps.engine.purchases import Purchases
+from steps.engine.records import Result, Status, Wishes
+from steps.engine.run import Run
+from steps.engine.stage import Outcome, Stage
+from steps.errors import ContentFailure, PassingFault, Postponed, RejectedReply
+from steps.explain import DISK_FULL, EXPECTED, explain
+from steps.files import fingerprint
+from steps.secrets import mask
+
+ATTEMPTS = 3
+
+
+class Setback(NamedTuple):
+    stage: str
+    status: Status
+    message: str
+
+
+@dataclass
+class Executor:
+    cache: Cache
+    purchases: Purchases
+    plans: Mapping[str, Plan]
+    stage_seconds: float
+    running: bool = False  # False while doit only lists, explains, cleans or forgets.
+    waiting_rewrites: set[str] = field(default_factory=set)
+    on_result: Callable[[str, Stage, Result], None] = lambda slug, stage, result: None
+    on_article_end: Callable[[str], None] = lambda slug: None
+    setbacks: dict[str, Setback] = field(default_factory=dict)
+    _ended: dict[str, set[str]] = field(default_factory=dict)
+
+    def verdict(self, slug: str, stage: Stage) -> tuple[Verdict, dict[str, Result], Wishes]:
+        earlier, wishes = self.cache.earlier(slug, stage), self.cache.records.wishes(slug)
+        recipe, waits = self.plans[slug].recipes[stage.name], slug in self.waiting_rewrites
+        return self.cache.assess(slug, stage, recipe, earlier, wishes, waits), earlier, wishes
+
+    def is_current(self, slug: str, stage: Stage) -> bool:
+        verdict, _, _ = self.verdict(slug, stage)
+        return self.cache.in_place(slug, verdict) and verdict.record.status == "completed"
+
+    def end(self, slug: str, stage: Stage) -> None:
+        """The stage ran, was up to date, or never will run. Called from doit's main thread."""
+        ended = self._ended.setdefault(slug, set())
+        ended.add(stage.name)
+        if len(ended) == len(self.plans[slug].recipes):
+            self.purchases.budget.release(slug)
+            self.on_article_end(slug)
+
+    def build(self, slug: str, stage: Stage) -> Setback | None:
+        try:
+            setback = self._build(slug, stage)
+        except Exception as error:
+            setback = self._give_up(slug, stage, error)
+        if setback and (setback.status == "failed" or slug not in self.setbacks):
+            self.setbacks[slug] = setback
+        return setback
+
+    def _give_up(self, slug: str, stage: Stage, error: Exception) -> Setback:
+        if isinstance(error, EXPECTED):
+            message = explain(error)
+        else:
+            message = f"This is a bug in pseo.\n{mask(traceback.format_exc())}"
+        if message == DISK_FULL:
+            self.purchases.stop()
+        waits = isinstance(error, Postponed) or message == DISK_FULL
+        setback = Setback(stage.name, "pending" if waits else "failed", message)
+        try:
+            if not self.purchases.stopping.is_set() or self._is_running(slug, stage):
+                self.cache.mark(slug, stage, status=setback.status, message=message)
+            if not waits:
+                self.cache.withdraw_after(slug, stage)
+        except EXPECTED as second:
+            return Setback(stage.name, "pending", explain(second))
+        return setback
+
+    def _is_running(self, slug: str, stage: Stage) -> bool:
+        return self.cache.records.record(slug, stage.name).status == "running"
+
+    def _build(self, slug: str, stage: Stage) -> Setback | None:
+        self.purchases.raise_if_stopping()
+        while True:  # Goes round again when a person saves an edit in the meantime.
+            for other in self.cache.graph.stages:
+                if other is stage or {*other.editable} & {*stage.held_by}:
+                    self.cache.targets.adopt_edits(slug, other)
+            verdict, earlier, wishes = self.verdict(slug, stage)
+            if verdict.stored and self.cache.in_place(slug, verdict):
+                result = verdict.stored
+                if result.failure:
+                    self.cache.withdraw_after(slug, stage)
+                break
+            result, pin = verdict.stored or Result({}, {}), False
+            if not verdict.stored:
+                result, pin = self._produce(slug, verdict, earlier, wishes)
+            if self.cache.place(slug, verdict, result, wishes, pin):
+                break
+        if result.failure:
+            return Setback(stage.name, "failed", result.failure)
+        if verdict.buys:
+            self.on_result(slug, stage, result)
+        return None
+
+    def _produce(
+        self, slug: str, verdict: Verdict, earlier: dict[str, Result], wishes: Wishes
+    ) -> tuple[Result, bool]:
+        stage, plan, records = verdict.stage, self.plans[slug], self.cache.records
+        # Nothing is bought for an article that is known to be unable to finish.
+        if plan.problem and (
+            verdict.buys or any(s.problem for s in plan.steps if s.stage is stage)
+        ):
+            raise Postponed(plan.problem)
+        recipe = plan.recipes[stage.name]
+        cost: int | None = 0
+
+        def attempt() -> Outcome:
+            nonlocal cost
+            with records.store.transaction():
+                number = records.begin_attempt(slug, stage.name)
+                records.update(slug, stage.name, status="running", message="")
+            payer = Payer(slug, stage.name, number, wishes.takes.get(stage.take or "", 0))
+            run = Run(records, self.purchases, payer, verdict, earlier, self.stage_seconds)
+            try:
+                if verdict.buys:
+                    self.cache.write_result_file(slug, stage)
+                outcome = recipe.action(run)
+                _check_files(stage, outcome)
+            except Exception as error:
+                ending = "postponed" if isinstance(error, Postponed) else "failed"
+                records.end_attempt(number, ending, explain(error))
+                raise
+            records.end_attempt(number, "failed" if outcome.failure else "completed")
+            cost = run.cost
+            return outcome
+
+        try:
+            outcome = self.purchases.retrying(ATTEMPTS, PassingFault, RejectedReply)(attempt)
+        except (ContentFailure, RejectedReply) as error:
+            if verdict.mail:  # The text it was about must stay the stage's latest result.
+                records.set_mail(slug, None)
+                raise
+            outcome = Outcome({}, failure=explain(error))
+        with records.store.transaction():
+            files = {
+                name: records.store.save_blob(data.encode() if isinstance(data, str) else data)
+                for name, data in outcome.files.items()
+            }
+            result = Result(
+                verdict.inputs, files, dict(outcome.details), list(outcome.risks), outcome.failure,
+                fingerprint(recipe.limits), cost,
+            )  # fmt: skip
+            if not verdict.mail:
+                records.save_result(slug, stage.name, verdict.key, result)
+        return result, outcome.pin
+
+
+def _check_files(stage: Stage, outcome: Outcome) -> None:
+    missing = {name for name in stage.writes if not name.endswith("/")} - outcome.files.keys()
+    foreign = {name for name in outcome.files if not stage.owns(name) or ".." in name.split("/")}
+    if missing or foreign:
+        raise ContentFailure(f"{stage.name} gave the wrong files: {', '.join(missing | foreign)}")

@@ -1,0 +1,106 @@
+"""What a build of one article would do, worked out from the store alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from steps.engine.assess import PIN, TAKE
+from steps.engine.cache import Cache
+from steps.engine.records import Result
+from steps.engine.stage import Estimate, Recipe, Stage
+from steps.errors import InputError
+
+# "maybe": it runs if the stage before it gives other files than last time.
+Action = Literal["run", "maybe", "restore", "failed"]
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: Stage
+    action: Action
+    reasons: list[str]
+    buys: bool = False
+    estimate: Estimate = field(default_factory=Estimate)
+    problem: str | None = None
+
+
+@dataclass
+class Plan:
+    slug: str
+    recipes: Mapping[str, Recipe]
+    steps: list[Step] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # Changes that a pin keeps from applying.
+    finished_before: bool = False
+    asked_for: bool = False
+
+    @property
+    def estimate(self) -> Estimate:
+        return sum((step.estimate for step in self.steps), Estimate())
+
+    @property
+    def problem(self) -> str | None:
+        return next((step.problem for step in self.steps if step.problem), None)
+
+    @property
+    def rewrite_reasons(self) -> list[str]:
+        """Why a finished article would be bought again; empty if it would not."""
+        if not (self.finished_before and any(step.buys for step in self.steps)):
+            return []
+        return next(step.reasons for step in self.steps if step.action == "run" or step.buys)
+
+
+def plan_article(cache: Cache, slug: str, recipes: Mapping[str, Recipe]) -> Plan:
+    """Covers the stages that have a recipe. Edits must have been adopted first."""
+    graph, records = cache.graph, cache.records
+    wishes = records.wishes(slug)
+    holders = {*wishes.pins, wishes.mail.name if wishes.mail else None}
+    finished = records.record(slug, graph.stages[-1].name).status == "completed"
+    plan = Plan(slug, recipes, finished_before=finished, asked_for=bool(wishes.mail))
+    known: dict[str, Result] = {}
+    failed: set[str] = set()
+    for stage in graph.stages:
+        ancestors = graph.ancestors[stage.name]
+        if stage.name not in recipes or failed & ancestors:
+            continue
+        recipe = recipes[stage.name]
+        unsettled = [name for name in stage.reads if graph.producer[name].name not in known]
+        if unsettled or (stage.reads_results and not ancestors <= known.keys()):
+            built = records.record(slug, stage.name).good_key
+            free = holders.intersection(stage.editable) or (built and holders & {*stage.held_by})
+            reasons = [f"if {(unsettled or stage.reads)[0]} changes" if built else "not built yet"]
+            ordered = bool(wishes.mail and wishes.mail.kind == "order" and stage.mailbox)
+            buys = bool(stage.take) and (ordered or not free)
+            plan.steps.append(_step(stage, "maybe" if built else "run", reasons, buys, recipe))
+            continue
+        earlier = {name: known[name] for name in ancestors if name in known}
+        verdict = cache.assess(slug, stage, recipe, earlier, wishes)
+        if verdict.held:
+            plan.skipped += [n for n in verdict.changed if not n.startswith(PIN)]
+        if not verdict.stored:
+            plan.asked_for |= TAKE in verdict.changed
+            plan.steps.append(_step(stage, "run", verdict.reasons, verdict.buys, recipe))
+            continue
+        known[stage.name] = verdict.stored
+        if verdict.stored.failure:
+            failed.add(stage.name)
+            plan.steps.append(Step(stage, "failed", [verdict.stored.failure]))
+        elif not cache.in_place(slug, verdict):
+            plan.steps.append(Step(stage, "restore", ["kept in the store"]))
+    return plan
+
+
+def _step(stage: Stage, action: Action, reasons: list[str], buys: bool, recipe: Recipe) -> Step:
+    if stage.take and not buys:
+        return Step(stage, action, reasons)
+    problem = None
+    try:
+        recipe.check()
+    except InputError as error:
+        problem = str(error)
+    try:
+        estimate = recipe.estimate()
+    except InputError as error:
+        estimate, problem = Estimate(known=False), problem or str(error)
+    if action == "maybe":
+        estimate = replace(estimate, low_micro_usd=0)
+    return Step(stage, action, reasons, buys, estimate, problem)

@@ -1,0 +1,190 @@
+"""What the store knows about each stage of each article."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from steps.engine.stage import MailKind
+from steps.engine.store import Store, now
+
+Status = Literal["pending", "running", "completed", "failed"]
+
+
+@dataclass(frozen=True)
+class Result:
+    inputs: dict[str, str]  # Name to digest.
+    files: dict[str, str]  # Name to blob.
+    details: dict[str, Any] = field(default_factory=dict)
+    risks: list[str] = field(default_factory=list)
+    failure: str | None = None
+    limits: str = ""
+    micro_usd: int | None = 0
+
+
+class Record(NamedTuple):
+    status: Status = "pending"
+    key: str | None = None
+    good_key: str | None = None
+    message: str = ""
+    forgotten: bool = False
+
+
+class Mail(NamedTuple):
+    name: str
+    digest: str
+    kind: MailKind
+
+
+class Wishes(NamedTuple):
+    """What people have asked of one article, beyond its inputs."""
+
+    pins: dict[str, str]
+    mail: Mail | None
+    takes: dict[str, int]
+
+
+class Records:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def record(self, slug: str, stage: str) -> Record:
+        rows = self.store.query(
+            "SELECT status, key, good_key, message, forgotten FROM records "
+            "WHERE slug = ? AND stage = ?",
+            [slug, stage],
+        )
+        return Record(*rows[0]) if rows else Record()
+
+    def update(self, slug: str, stage: str, **changes: Any) -> None:
+        with self.store.transaction():
+            record = self.record(slug, stage)._replace(**changes)
+            self.store.query(
+                "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", [slug, stage, *record]
+            )
+            self.unstamp(slug)
+
+    def forget(self, slug: str, stage: str) -> None:
+        if self.record(slug, stage).status == "completed":
+            self.update(slug, stage, forgotten=True)
+
+    def result(self, slug: str, stage: str, key: str | None) -> Result | None:
+        text = self.store.value(
+            "SELECT result FROM results WHERE slug = ? AND stage = ? AND key = ?",
+            [slug, stage, key],
+        )
+        return Result(**json.loads(text)) if text else None
+
+    def latest(self, slug: str, stage: str) -> Result | None:
+        return self.result(slug, stage, self.record(slug, stage).key)
+
+    def results(self, slug: str, stage: str) -> list[Result]:
+        """Newest first."""
+        rows = self.store.query(
+            "SELECT result FROM results WHERE slug = ? AND stage = ? ORDER BY rowid DESC",
+            [slug, stage],
+        )
+        return [Result(**json.loads(text)) for (text,) in rows]
+
+    def save_result(self, slug: str, stage: str, key: str, result: Result) -> None:
+        self.store.query(
+            "REPLACE INTO results VALUES (?, ?, ?, ?)", [slug, stage, key, json.dumps(vars(result))]
+        )
+
+    def drop_result(self, slug: str, stage: str, key: str | None) -> None:
+        self.store.query(
+            "DELETE FROM results WHERE slug = ? AND stage = ? AND key = ?", [slug, stage, key]
+        )
+
+    def details_of(self, stage: str, detail: str | None = None) -> dict[str, Any]:
+        """By slug: the details, or one of them, of every article's last success at a stage."""
+        rows = self.store.query(
+            "SELECT r.slug, json_quote(json_extract(result, ?)) FROM records r JOIN results s "
+            "ON (s.slug, s.stage, s.key) = (r.slug, r.stage, r.good_key) WHERE r.stage = ?",
+            [f"$.details.{detail}" if detail else "$.details", stage],
+        )
+        return {slug: json.loads(text) for slug, text in rows}
+
+    def wishes(self, slug: str) -> Wishes:
+        query = self.store.query
+        mail = self.store.note("mail", slug)
+        return Wishes(
+            dict(map(tuple, query("SELECT name, digest FROM pins WHERE slug = ?", [slug]))),
+            Mail(*mail) if mail else None,
+            dict(map(tuple, query("SELECT name, take FROM takes WHERE slug = ?", [slug]))),
+        )
+
+    def pin(self, slug: str, files: dict[str, str]) -> None:
+        for name, digest in files.items():
+            self.store.query("REPLACE INTO pins VALUES (?, ?, ?)", [slug, name, digest])
+        self.unstamp(slug)
+
+    def unpin(self, slug: str, name: str) -> None:
+        self.store.query("DELETE FROM pins WHERE slug = ? AND name = ?", [slug, name])
+        self.unstamp(slug)
+
+    def set_mail(self, slug: str, mail: Mail | None) -> None:
+        if mail:
+            self.store.save_note("mail", slug, mail)
+        else:
+            self.store.delete_note("mail", slug)
+        self.unstamp(slug)
+
+    def advance_take(self, slug: str, name: str) -> None:
+        self.store.query(
+            "INSERT INTO takes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET take = take + 1",
+            [slug, name],
+        )
+        self.unstamp(slug)
+
+    def unstamp(self, slug: str) -> None:
+        self.store.query("DELETE FROM stamps WHERE slug = ?", [slug])
+
+    def add_version(self, slug: str, stage: str, origin: str, files: dict[str, str]) -> int:
+        """The id of this version, which is new unless these files were seen before."""
+        values = [slug, stage, json.dumps(files, sort_keys=True)]
+        known = self.store.value(
+            "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?", values
+        )
+        return int(
+            known
+            or self.store.value(
+                "INSERT INTO versions (slug, stage, files, origin, saved) "
+                "VALUES (?, ?, ?, ?, ?) RETURNING id",
+                [*values, origin, now()],
+            )
+        )
+
+    def begin_attempt(self, slug: str, stage: str) -> int:
+        return int(
+            self.store.value(
+                "INSERT INTO attempts (slug, stage, start, outcome) "
+                "VALUES (?, ?, ?, 'running') RETURNING id",
+                [slug, stage, now()],
+            )
+        )
+
+    def end_attempt(self, attempt: int, outcome: str, message: str = "") -> None:
+        self.store.query(
+            'UPDATE attempts SET "end" = ?, outcome = ?, message = ? WHERE id = ?',
+            [now(), outcome, message, attempt],
+        )
+
+    def attempts(self, slug: str, stage: str) -> list[dict[str, Any]]:
+        rows = self.store.query(
+            'SELECT id, start, "end", outcome, message, '
+            "  (SELECT iif(count(*) = count(micro_usd), coalesce(sum(micro_usd), 0), NULL) "
+            "   FROM ledger l WHERE l.slug = a.slug AND l.attempt = a.id) AS cost_micro_usd "
+            "FROM attempts a WHERE slug = ? AND stage = ? ORDER BY id",
+            [slug, stage],
+        )
+        return [dict(row) for row in rows]
+
+    def close_abandoned(self) -> None:
+        """Call only with the workspace lock, when whatever is still open has lost its process."""
+        with self.store.transaction():
+            for slug, stage in self.store.query(
+                "UPDATE attempts SET outcome = 'interrupted', \"end\" = ? "
+                "WHERE outcome = 'running' RETURNING slug, stage",
+                [now()],
+            ):
+                self.update(slug, stage, status="pending")

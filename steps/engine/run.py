@@ -1,0 +1,120 @@
+"""All that a running stage can see and do."""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from steps.calls import Call, T
+from steps.engine.assess import Verdict
+from steps.engine.ledger import Payer, total
+from steps.engine.purchases import Purchases, request_key
+from steps.engine.records import Records, Result
+from steps.engine.stage import covers
+from steps.errors import PassingFault
+from steps.files import decode
+
+
+class Run:
+    """Files come from the store, so a stage reads exactly the bytes that its key was made from."""
+
+    def __init__(
+        self,
+        records: Records,
+        purchases: Purchases,
+        payer: Payer,
+        verdict: Verdict,
+        earlier: Mapping[str, Result],
+        seconds: float,
+    ) -> None:
+        self.slug = payer.slug
+        self._records = records
+        self._store = records.store
+        self._purchases = purchases
+        self._payer = payer
+        self._verdict = verdict
+        self._earlier = earlier
+        self._deadline = time.monotonic() + seconds
+        self._requests: set[str] = set()
+        declared = verdict.stage.reads + verdict.stage.consults
+        self._files = {
+            name: blob
+            for result in earlier.values()
+            for name, blob in result.files.items()
+            if any(covers(target, name) for target in declared)
+        }
+
+    def read(self, name: str) -> bytes:
+        return self._store.blob(self._files[name])
+
+    def text(self, name: str) -> str:
+        return decode(self.read(name), f"cache/{self.slug}/{name}")
+
+    def folder(self, folder: str) -> dict[str, bytes]:
+        return {
+            name.removeprefix(folder): self.read(name)
+            for name in self._files
+            if name.startswith(folder)
+        }
+
+    def buy(self, call: Call[T], /) -> T:
+        if time.monotonic() > self._deadline:
+            raise PassingFault("The stage ran past build.stage_seconds.")
+        self._requests.add(request_key(call, self._payer))
+        return self._purchases.buy(call, self._payer, self._extend_deadline)
+
+    def _extend_deadline(self, queued_seconds: float) -> None:
+        self._deadline += queued_seconds
+
+    def reject(self, call: Call[Any], reason: str) -> None:
+        """Never use the stored reply to this call again."""
+        self._purchases.ledger.reject(request_key(call, self._payer), reason)
+
+    def keep(self, identity: object, produce: Callable[[], bytes]) -> bytes:
+        return self._purchases.keep(identity, self._payer.take, produce)
+
+    def pinned(self, name: str) -> bytes | None:
+        blob = self._verdict.pins.get(name)
+        return self._store.blob(blob) if blob else None
+
+    @property
+    def mail(self) -> bytes | None:
+        return self._store.blob(self._verdict.mail.digest) if self._verdict.mail else None
+
+    @cached_property
+    def _latest(self) -> Result:
+        stage, key = self._payer.stage, self._verdict.record.key
+        return self._records.result(self.slug, stage, key) or Result({}, {})
+
+    @property
+    def previous(self) -> Mapping[str, Any]:
+        return self._latest.details
+
+    def previous_files(self) -> dict[str, bytes]:
+        return {name: self._store.blob(blob) for name, blob in self._latest.files.items()}
+
+    @cached_property
+    def _origin(self) -> Result | None:
+        pins = self._verdict.pins.items()
+        results = self._records.results(self.slug, self._payer.stage) if pins else ()
+        return next((result for result in results if pins <= result.files.items()), None)
+
+    @property
+    def origin(self) -> Mapping[str, Any] | None:
+        """The details of the last result that held exactly the pinned files, if any did."""
+        return self._origin.details if self._origin else None
+
+    def details(self, stage: str) -> Mapping[str, Any]:
+        return self._earlier[stage].details
+
+    @property
+    def article_cost(self) -> int | None:
+        return total(*(result.micro_usd for result in self._earlier.values()))
+
+    @property
+    def cost(self) -> int | None:
+        """Of the replies behind this result, whenever they were bought."""
+        costs = [self._purchases.ledger.cost_of_replies(request) for request in self._requests]
+        if self._verdict.pins or self._verdict.mail:
+            costs.append((self._origin or self._latest).micro_usd)
+        return total(*costs)
