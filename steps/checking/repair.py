@@ -1,0 +1,73 @@
+"""The repairer: findings and the parts they concern go in, replacements come out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from steps.asking import Asker
+from steps.content.brief import Brief, passages_text, slice_brief
+from steps.content.cleanup import clean_fragment, clean_line
+from steps.content.model import Article, Finding
+from steps.content.patch import Edit, Piece, apply, concerned, deletions, pieces, show
+from steps.content.rules.context import METADATA
+from steps.drafting.commission import Commission
+from steps.prompting import fence
+
+PROMPTS = {"repair.md": ("findings", "parts", "evidence", "whole", "refused")}
+EVIDENCE_TOKENS = 200
+MOST_TOKENS = {True: 5000, False: 3000}  # By whether the whole article is offered.
+
+
+class Repair(BaseModel):
+    edits: list[Edit]
+
+
+@dataclass(frozen=True)
+class Repairer:
+    commission: Commission
+    asker: Asker
+    brief: Brief
+    persons_text: bool = False  # Then only the model's replacements are cleaned.
+
+    def repair(
+        self, article: Article, findings: Sequence[Finding], round: int, refused: str
+    ) -> Article:
+        """Raises PatchError when the reply does not apply."""
+        everything = pieces(article)
+        if self.asker.model.is_builtin:  # Too small to follow a finding.
+            return apply(article, deletions(article, findings), everything)
+        scopes = [concerned(everything, finding) for finding in findings]
+        whole = None in scopes
+        offered = [p for p in everything if whole or any(p in (scope or ()) for scope in scopes)]
+        prompt = self.commission.prompt(
+            "repair.md",
+            findings=[
+                _line(finding, scope) for finding, scope in zip(findings, scopes, strict=True)
+            ],
+            parts=fence(show(offered)),
+            evidence=fence(self._evidence(offered, whole)),
+            whole=whole,
+            refused=refused,
+        )
+        reply = self.asker.ask(Repair, prompt, MOST_TOKENS[whole], round, variant=round)
+        patched = apply(article, [self._cleaned(edit) for edit in reply.edits], offered)
+        # Two replacements could each hold half of a link, so the result is cleaned as well.
+        return patched if self.persons_text else self.commission.cleaned(patched)
+
+    def _evidence(self, offered: Sequence[Piece], whole: bool) -> str:
+        if whole:
+            return passages_text(self.brief.passages)
+        topics = [piece.text for piece in offered if piece.id not in METADATA]
+        slices = slice_brief(self.brief, topics, self.commission.context.language, EVIDENCE_TOKENS)
+        return passages_text(dict.fromkeys(passage for part in slices for passage in part))
+
+    def _cleaned(self, edit: Edit) -> Edit:
+        clean = clean_line if edit.part.strip("[] ").lower() in METADATA else clean_fragment
+        return edit.model_copy(update={"text": clean(edit.text, self.commission.product_names)})
+
+
+def _line(finding: Finding, scope: list[Piece] | None) -> str:
+    where = f"[{scope[0].id}] " if scope else ""
+    quote = f"“{finding.quote}” " if finding.quote and finding.quote not in finding.message else ""
+    return " ".join(f"{where}{quote}{finding.message}".split())

@@ -1,0 +1,55 @@
+"""Keeps the usable sentences of a small model's reply."""
+
+import re
+
+from steps.content.cleanup import clean_line
+from steps.content.language import count_words
+from steps.content.model import Article
+from steps.content.rules import RULES, Context, active_rules, keyword_count
+from steps.content.words import sentences, terms
+
+SENTENCE_RULES = ("unsourced_figure", "copied_passage", "banned_phrase", "placeholder", "ai_remark")
+LEAD_IN = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+|^\s*#.*|^\s*\**[\w -]{1,40}:\**\s+(?=[A-Z])", re.M)
+# It speaks for someone it is not, about its task, or sums up an article it cannot see.
+OUT_OF_PLACE = re.compile(
+    r"\bI\b|\b(?i:we|our|us|my|me|this (?:article|section|guide|paragraph|post)|the notes?|"
+    r"in (?:conclusion|summary)|to (?:summari[sz]e|conclude)|the (?:author|text|passage))\b"
+)
+SAME = 0.7  # The share of a sentence's terms that an earlier one must hold to repeat it.
+
+
+class Sieve:
+    def __init__(self, context: Context, article_words: int) -> None:
+        self._context = context
+        self._rules = [RULES[name] for name in active_rules(context) if name in SENTENCE_RULES]
+        self._seen: list[set[str]] = []
+        density = context.rules.keyword_density or 3
+        self._keyword_uses_left = int(article_words * density / 200 / len(context.keyword.split()))
+
+    def keep(self, reply: str, heading: str, most_words: int) -> list[str]:
+        kept: list[str] = []
+        lines = LEAD_IN.sub("", reply).split("\n")
+        for sentence in (s for line in lines for s in sentences(clean_line(line))):
+            if count_words(" ".join([*kept, sentence])) > most_words:
+                break
+            if self._accept(sentence, heading, kept[-1] if kept else ""):
+                kept.append(sentence)
+        return kept
+
+    def _accept(self, sentence: str, heading: str, previous: str) -> bool:
+        context = self._context
+        whole = sentence[0].isupper() and sentence.endswith(".") and sentence.count('"') % 2 == 0
+        if not whole or not 6 <= count_words(sentence) <= 45 or OUT_OF_PLACE.search(sentence):
+            return False
+        meaning = set(terms(sentence, context.language))
+        if any(len(meaning & earlier) >= SAME * len(meaning) for earlier in self._seen):
+            return False
+        uses = keyword_count(sentence, context.keyword, context.language)
+        # A copied run can begin in the sentence before.
+        trial = Article("", "", "", f"## {heading}\n\n{previous} {sentence}\n")
+        findings = (finding for rule in self._rules for finding in rule(trial, context))
+        if uses > self._keyword_uses_left or any(finding.line > 1 for finding in findings):
+            return False
+        self._keyword_uses_left -= uses
+        self._seen.append(meaning)
+        return True

@@ -1,0 +1,108 @@
+"""An outline first, then every section at once, each from its own slice of the brief."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+
+from steps.asking import Asker
+from steps.content.brief import Passage, brief_file, passages_text, read_brief, slice_brief
+from steps.content.cleanup import clean_line
+from steps.content.markdown import blocks
+from steps.content.model import Article
+from steps.content.rules import keyword_count, section_headings
+from steps.content.sections import same_heading
+from steps.drafting.commission import Commission, Text
+from steps.drafting.whole import TOKENS_A_WORD
+from steps.prompting import fence
+
+PROMPTS = {
+    "outline.md": ("brief", "words"),
+    "section.md": (
+        "title",
+        "plan",
+        "heading",
+        "covers",
+        "role",
+        "words",
+        "evidence",
+        "use_keyword",
+    ),
+}
+SLICE_TOKENS = 450
+FIXED_WORDS = {"introduction": 110, "conclusion": 100, "faq": 220}
+
+
+class Planned(BaseModel):
+    heading: Text
+    covers: str
+
+
+class Outline(BaseModel):
+    meta_title: Text
+    meta_description: Text
+    title: Text
+    sections: list[Planned] = Field(min_length=1, max_length=40)
+
+
+class Section(BaseModel):
+    section_content: Text
+
+
+def draft(commission: Commission, brief: str, asker: Asker) -> Article:
+    context, parsed = commission.context, read_brief(brief)
+    # An outline needs to know what the evidence is about, not all that it says.
+    samples = {
+        (passage.source_id, passage.heading): passage for passage in reversed(parsed.passages)
+    }
+    summary = brief_file(
+        context.keyword, replace(parsed, passages=tuple(reversed(samples.values()))[:20])
+    )
+    prompt = commission.prompt("outline.md", brief=fence(summary), words=commission.target_words)
+    outline = asker.ask(Outline, prompt, 2500)
+
+    headings = [clean_line(section.heading) for section in outline.sections]
+    standard = section_headings(context)._asdict()
+    roles = [
+        next((role for role in FIXED_WORDS if same_heading(heading, standard[role])), "body")
+        for heading in headings
+    ]
+    room = commission.target_words - sum(FIXED_WORDS.get(role, 0) for role in roles)
+    body_words = max(80, room // max(1, roles.count("body")))
+    topics = [f"{section.heading} {section.covers}" for section in outline.sections]
+    slices = slice_brief(parsed, topics, context.language, SLICE_TOKENS)
+    missing_uses = context.rules.keyword_count - keyword_count(
+        "\n".join(headings), context.keyword, context.language
+    )
+
+    def write(number: int, evidence: list[Passage]) -> str:
+        words = FIXED_WORDS.get(roles[number], body_words)
+        prompt = commission.prompt(
+            "section.md",
+            title=outline.title,
+            plan=headings,
+            heading=headings[number],
+            covers=outline.sections[number].covers,
+            role=roles[number],
+            words=words,
+            evidence=fence(passages_text(evidence)),
+            use_keyword=number < max(1, missing_uses),
+        )
+        text = asker.ask(Section, prompt, 1000 + TOKENS_A_WORD * words).section_content
+        return f"## {headings[number]}\n\n{_under_heading(text, headings[number])}\n"
+
+    with ThreadPoolExecutor(len(headings)) as pool:
+        body = "\n".join(pool.map(write, range(len(headings)), slices))
+    return Article(outline.title, outline.meta_title, outline.meta_description, body)
+
+
+def _under_heading(text: str, heading: str) -> str:
+    """A section's text, without its own heading again and with none as high as it."""
+    lines = text.split("\n")
+    for block in blocks(text):
+        if block.line == 1 and block.level and same_heading(block.text, heading):
+            lines[0] = ""
+        elif block.level in (1, 2):
+            lines[block.line - 1] = re.sub(r"^\s*#+", "###", lines[block.line - 1])
+    return "\n".join(lines).strip()

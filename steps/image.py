@@ -1,0 +1,95 @@
+"""Stage `image`: a title card drawn here, or a cover from an image model."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+
+from PIL import Image
+
+from steps import names
+from steps.content.artifacts import read_draft, split_title
+from steps.content.card import draw_card
+from steps.engine.run import Run
+from steps.engine.stage import Estimate, Outcome, Recipe
+from steps.errors import InputError, RejectedReply
+from steps.files import to_json
+from steps.inputs.row import Row
+from steps.prompting import Prompter
+from steps.services.images import Painter
+from steps.workspace import Workspace
+
+PROMPT = "cover.md"
+UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
+Maker = Callable[[Run], bytes]
+
+
+def recipe(workspace: Workspace, row: Row) -> Recipe:
+    settings = workspace.settings.image
+    if settings.provider == "card":
+        site = workspace.settings.site
+        make = partial(_draw, site.name, row.cluster or row.slug)
+        inputs = site.chosen("site", "name") | row.columns("cluster")
+        return Recipe(inputs, partial(cover, make, _title, "card"))
+    prompter, painter = workspace.prompter(row), Painter(settings)
+
+    def check() -> None:
+        prompter.render(PROMPT, meta_title="", meta_description="")
+        painter.check()
+
+    return Recipe(
+        prompter.inputs(PROMPT)
+        | row.columns("keyword")
+        | settings.chosen("image", "provider", "model", "size", "quality"),
+        partial(
+            cover, partial(_buy, prompter, painter), lambda run: row.keyword, settings.provider
+        ),
+        files=prompter.files(PROMPT),
+        estimate=lambda: Estimate(painter.estimate() // 2, painter.estimate()),
+        check=check,
+    )
+
+
+def cover(make: Maker, describe: Callable[[Run], str], provider: str, run: Run) -> Outcome:
+    pinned = run.pinned(names.COVER)
+    picture = pinned or make(run)
+    try:
+        with Image.open(io.BytesIO(picture), formats=["WEBP"]) as opened:
+            width, height = opened.size
+    except UNREADABLE:
+        raise InputError(
+            f"cache/{run.slug}/{names.COVER} is not a WebP image. Save it as WebP, or run "
+            f"`pseo reset {run.slug} --only cover`."
+        ) from None
+    if pinned:
+        provider = (run.origin or {}).get("provider", "person")
+    info = {"alt": describe(run), "width": width, "height": height, "provider": provider}
+    return Outcome(
+        {names.COVER: picture, names.COVER_INFO: to_json({"schema_version": 1, **info})}, info
+    )
+
+
+def _title(run: Run) -> str:
+    return split_title(run.text(names.CONTENT))[0]
+
+
+def _draw(site_name: str, seed: str, run: Run) -> bytes:
+    return draw_card(_title(run), site_name, seed)
+
+
+def _buy(prompter: Prompter, painter: Painter, run: Run) -> bytes:
+    draft = read_draft(run.text(names.DRAFT))
+    call = painter.call(
+        prompter.render(
+            PROMPT, meta_title=draft.meta_title, meta_description=draft.meta_description
+        )
+    )
+    picture = run.buy(call)
+    try:
+        with Image.open(io.BytesIO(picture), formats=["WEBP", "PNG", "JPEG"]) as opened:
+            if opened.format == "WEBP":
+                return picture
+            opened.save(converted := io.BytesIO(), "WEBP", quality=85)
+            return converted.getvalue()
+    except UNREADABLE:
+        run.reject(call, "not an image")
+        raise RejectedReply("The image service's reply is not an image.") from None

@@ -1,0 +1,172 @@
+"""Stage `quality_check`: the draft is checked and repaired, or a person's text is taken as is."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from steps import names
+from steps.asking import Asker, text_model
+from steps.checking import repair, review
+from steps.checking.loop import MOST_REPAIRS, Loop
+from steps.checking.outcome import outcome
+from steps.content.artifacts import content_file, metadata_file, read_article, read_draft
+from steps.content.brief import Brief, read_brief
+from steps.content.document import Decision, Review
+from steps.content.model import Article
+from steps.content.patch import locate
+from steps.content.report import describe, read_decision, read_findings
+from steps.content.rules import check
+from steps.drafting.commission import Commission
+from steps.engine.run import Run
+from steps.engine.stage import Estimate, Outcome, Recipe
+from steps.errors import InputError
+from steps.files import decode
+from steps.inputs.row import Row
+from steps.pages import read_sources
+from steps.services.text import TextModel
+from steps.workspace import Workspace
+
+TEXT_FILES = (names.CONTENT, names.METADATA)
+
+
+def recipe(workspace: Workspace, row: Row) -> Recipe:
+    commission = Commission.of(workspace, row)
+    reviewer, repairer = text_model(workspace, "review"), text_model(workspace, "repair")
+    prompts = ({} if reviewer.is_builtin else review.PROMPTS) | (
+        {} if repairer.is_builtin else repair.PROMPTS
+    )
+    settings = workspace.settings
+    own_format = settings.formats.get(row.format or "guide")
+    inputs = (
+        commission.prompter.inputs(*prompts)
+        | row.columns("keyword", "outline", "format")
+        | workspace.own_inputs(row)
+        | settings.site.chosen("site", "name", "product_names")
+        | settings.rules.chosen("rules")
+        | (own_format.chosen("formats") if own_format else {})
+        | reviewer.settings.identity("review")
+        | repairer.settings.identity("repair")
+    )
+
+    def check_set_up() -> None:
+        commission.try_prompts(prompts)
+        reviewer.check()
+        repairer.check()
+
+    return Recipe(
+        inputs,
+        partial(quality_check, commission, reviewer, repairer),
+        files=commission.prompter.files(*prompts),
+        limits=[reviewer.settings.max_output_tokens, repairer.settings.max_output_tokens],
+        estimate=partial(_estimate, commission.target_words, reviewer, repairer),
+        check=check_set_up,
+    )
+
+
+def _estimate(words: int, reviewer: TextModel, repairer: TextModel) -> Estimate:
+    first = reviewer.estimate(words * 3 // 2 + 600, 100)
+    another_round = repairer.estimate(2000, 800) + reviewer.estimate(1500, 200)
+    return Estimate(first, first + MOST_REPAIRS * another_round)
+
+
+def quality_check(
+    commission: Commission, reviewer: TextModel, repairer: TextModel, run: Run
+) -> Outcome:
+    commission = commission.with_sources(read_sources(run))
+    job = Check(commission, reviewer, repairer, read_brief(run.text(names.BRIEF)), run)
+    if run.mail:
+        return job.obey(decode(run.mail, f"cache/{run.slug}/{names.REPORT}"))
+    if job.pinned:
+        return job.take_pinned()
+    draft, loop = read_draft(run.text(names.DRAFT)), job.loop()
+    if not run.details("write").get("edited"):  # Again, for product names set since the draft.
+        draft = commission.cleaned(draft)
+    return job.ended(loop, loop.run(draft))
+
+
+@dataclass(frozen=True)
+class Check:
+    commission: Commission
+    reviewer: TextModel
+    repairer: TextModel
+    brief: Brief
+    run: Run
+
+    @property
+    def pinned(self) -> dict[str, bytes]:
+        return {name: data for name in TEXT_FILES if (data := self.run.pinned(name))}
+
+    def loop(self) -> Loop:
+        commission, run = self.commission, self.run
+        # A small model's verdict is noise, and a check that did not run has not passed.
+        reviewer = review.Reviewer(commission, Asker(self.reviewer, run, "review"))
+        by_hand = bool(self.pinned or run.details("write").get("edited"))
+        repairer = repair.Repairer(
+            commission, Asker(self.repairer, run, "repair"), self.brief, by_hand
+        )
+        return Loop(commission.context, None if self.reviewer.is_builtin else reviewer, repairer)
+
+    def ended(self, loop: Loop, decision: Decision, pin: bool = False) -> Outcome:
+        last = loop.rounds[-1]
+        warnings = [describe(finding) for finding in last.findings if not finding.serious]
+        verdict = Review(
+            decision=decision,
+            reviews=loop.reviews,
+            repairs=loop.repairs,
+            edited=bool(self.pinned),
+            warnings=warnings,
+        )
+        context = self.commission.context
+        return outcome(
+            self.run.slug, last.article, verdict, context, self.brief,
+            findings=last.serious, rounds=loop.rounds, kept_files={}, pin=pin,
+        )  # fmt: skip
+
+    def current_text(self) -> tuple[Article, dict[str, bytes]]:
+        """The text in the cache, with the files that hold it and its rounds."""
+        files = self.run.previous_files() | self.pinned
+        if not files.keys() >= set(TEXT_FILES):
+            draft = read_draft(self.run.text(names.DRAFT))
+            made = {names.CONTENT: content_file(draft), names.METADATA: metadata_file(draft)}
+            files = {name: text.encode() for name, text in made.items()} | files
+        files.pop(names.REPORT, None)
+        texts = (decode(files[name], f"cache/{self.run.slug}/{name}") for name in TEXT_FILES)
+        return read_article(*texts), files
+
+    def take_pinned(self, override: bool = False) -> Outcome:
+        """No model is called, and the rules only warn. A text keeps the verdict it once had."""
+        article, files = self.current_text()
+        context = self.commission.context
+        known = self.run.origin if self.pinned else self.run.previous
+        verdict = Review(**known["review"]) if known else Review(decision="unreviewed", edited=True)
+        findings = check(article, context)
+        warnings = [] if verdict.edited else verdict.warnings
+        verdict.warnings = list(dict.fromkeys([*warnings, *map(describe, findings)]))
+        if override:
+            verdict.decision, verdict.override = "pass", True
+        failing = findings if verdict.decision == "repair_needed" else []
+        return outcome(
+            self.run.slug, article, verdict, context, self.brief,
+            findings=failing, kept_files=files, pin=override,
+        )  # fmt: skip
+
+    def obey(self, report: str) -> Outcome:
+        """What comes of a person's decision is their work, so it is pinned."""
+        decision, _ = read_decision(report)
+        if decision == "pass":
+            return self.take_pinned(override=True)
+        where = f"cache/{self.run.slug}/{names.REPORT}"
+        if decision != "repair_needed":
+            raise InputError(
+                f"{where}: `decision` must be pass or repair_needed, not `{decision}`."
+            )
+        article, _ = self.current_text()
+        original = self.run.previous_files()[names.REPORT].decode(errors="replace")
+        orders = [locate(article, finding) for finding in read_findings(report, original)]
+        if not orders:
+            raise InputError(f"{where} asks for a repair. Say what is wrong under Findings.")
+        loop = self.loop()
+        if self.pinned and (self.run.origin or {}).get("pass_decision") != "repair_needed":
+            loop.accepted = {(f.rule, f.quote) for f in check(article, self.commission.context)}
+        if loop.reviewer and self.run.previous["pass_decision"] != "repair_needed":
+            loop.reviewer.read, loop.reviewer.objections = article, tuple(orders)
+        return self.ended(loop, loop.run(article, orders), pin=True)

@@ -1,0 +1,95 @@
+"""pseo.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from steps.errors import InputError, did_you_mean
+from steps.files import read_text
+from steps.settings.base import Table
+from steps.settings.brief import Brief
+from steps.settings.fetch import Fetch
+from steps.settings.links import Links
+from steps.settings.publish import Environment
+from steps.settings.research import Research
+from steps.settings.rules import Rules
+from steps.settings.site import Budget, Build, Site
+from steps.settings.text import Image, Text, Write
+
+FILE = "pseo.toml"
+
+
+class Settings(Table):
+    version: Literal[1] = 1
+    site: Site = Field(default_factory=Site.model_construct)
+    text: Text = Field(default_factory=Text.model_construct)
+    write: Write = Field(default_factory=Write.model_construct)
+    image: Image = Field(default_factory=Image.model_construct)
+    research: Research = Field(default_factory=Research.model_construct)
+    fetch: Fetch = Field(default_factory=Fetch.model_construct)
+    brief: Brief = Field(default_factory=Brief.model_construct)
+    rules: Rules = Field(default_factory=Rules.model_construct)
+    formats: dict[str, Rules] = {}  # noqa: RUF012
+    links: Links = Field(default_factory=Links.model_construct)
+    budget: Budget = Field(default_factory=Budget.model_construct)
+    build: Build = Field(default_factory=Build.model_construct)
+    publish: dict[str, Environment] = {}  # noqa: RUF012
+
+
+def load_settings(root: Path) -> Settings:
+    path = root / FILE
+    try:
+        return Settings.model_validate(tomllib.loads(read_text(path) if path.exists() else ""))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{FILE} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        raise InputError("\n".join(f"{FILE}: {_explain(e)}" for e in error.errors())) from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    """The wrong value is never repeated, in case it is a key pasted in the wrong place."""
+    *tables, key = map(str, error["loc"] or ("",))
+    name = ".".join([*tables, key])
+    if error["type"] == "extra_forbidden":
+        if (
+            any(word in key.lower() for word in ("key", "password", "secret"))
+            and "word" not in key[:7]
+        ):
+            return (
+                f"unknown setting `{name}`. Keys stay out of this file: put the key in an "
+                f"environment variable and give its name.{did_you_mean(key, _keys_in(tables))}"
+            )
+        keys = _keys_in(tables)
+        hint = did_you_mean(key, keys) or _belongs_elsewhere(key) or f" Known: {', '.join(keys)}."
+        return f"unknown setting `{name}`.{hint}"
+    if error["type"] == "string_pattern_mismatch" and key.endswith("_env"):
+        return f"`{name}` must be the name of an environment variable, not its value."
+    if error["type"] == "tuple_type":
+        return f'`{name}` must be a list, such as ["a", "b"].'
+    if error["type"] == "model_type":
+        return f"`{name}` must be a table, such as [{name}]."
+    if name == "version":
+        return "this file is for a newer pseo. Upgrade pseo to read it."
+    return f"`{name}`: {error['msg'].removeprefix('Value error, ')}."
+
+
+def _models_in(annotation: Any) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [model for part in get_args(annotation) for model in _models_in(part)]
+
+
+def _keys_in(tables: list[str]) -> list[str]:
+    models: list[type[BaseModel]] = [Settings]
+    for table in tables:
+        fields = [m.model_fields[table] for m in models if table in m.model_fields]
+        models = [model for field in fields for model in _models_in(field.annotation)] or models
+    return list(dict.fromkeys(key for model in models for key in model.model_fields))
+
+
+def _belongs_elsewhere(key: str) -> str:
+    homes = [table for table in Settings.model_fields if key in _keys_in([table])]
+    return f" Did you mean `{homes[0]}.{key}`?" if homes else ""
