@@ -10,6 +10,7 @@ from steps import __version__
 # name: (module in this package, summary). The module has a click command of the same name.
 COMMANDS = {
     "init": ("init", "Make a workspace."),
+    "doctor": ("doctor", "Check settings, keys and services."),
     "add": ("keywords", "Add a keyword to keywords.csv."),
     "import": ("keywords", "Add keywords from an export, as ideas."),
     "pick": ("keywords", "Turn ideas into work."),
@@ -26,6 +27,7 @@ COMMANDS = {
     "publish": ("publish", "Send articles to staging or a live site."),
     "unpublish": ("publish", "Take articles down."),
     "refresh": ("refresh", "Research articles again."),
+    "serve": ("serve", "Open the dashboard."),
     "extract": ("extract", "Clean web pages to Markdown."),
     "check": ("check", "Run the house rules on any Markdown file."),
 }

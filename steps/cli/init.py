@@ -1,0 +1,22 @@
+"""`pseo init`."""
+
+from pathlib import Path
+
+import click
+
+from steps.scaffold import scaffold, text_provider
+from steps.wording import count
+
+
+@click.command()
+@click.argument("folder", default=".", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--empty", is_flag=True, help="Leave out the sample keyword.")
+def init(folder: Path, empty: bool) -> None:
+    """Make a workspace in FOLDER. Files that are already there are kept."""
+    written = scaffold(folder, sample=not empty)
+    click.echo(f"Wrote {count(len(written), 'file')} in {folder.resolve()}")
+    if "pseo.toml" in written:
+        click.echo(f"Text comes from the `{text_provider()}` provider; pseo.toml can change that.")
+    if "keywords.csv" in written and not empty:
+        click.echo("keywords.csv has one sample keyword. Delete its row when you have your own.")
+    click.echo('Next, in that folder: `pseo add "your keyword"`, `pseo plan`, `pseo build`.')

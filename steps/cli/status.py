@@ -1,0 +1,45 @@
+"""`pseo status`."""
+
+from collections import Counter
+
+import click
+
+from steps.cli.options import json_option, print_json, print_table, selection_options
+from steps.selection import Selection
+from steps.status import ArticleStatus, near_duplicate_pairs, statuses
+from steps.workspace import Workspace
+
+LISTED_PAIRS = 20
+
+
+@click.command()
+@selection_options
+@json_option
+def status(selection: Selection, as_json: bool) -> None:
+    """Show where each article stands."""
+    workspace = Workspace.find()
+    rows = selection.rows(workspace)
+    articles, pairs = statuses(workspace, rows), near_duplicate_pairs(workspace, rows)
+    if as_json:
+        alike = [{"slugs": [one, other], "similarity": share} for one, other, share in pairs]
+        print_json({"articles": [article.data() for article in articles], "near_duplicates": alike})
+        return
+    print_table(
+        ("slug", "status", "review", "spent", "notes"),
+        ((a.row.slug, a.status, a.decision, a.spent.cost, _notes(a)) for a in articles),
+    )
+    click.echo()
+    for one, other, share in pairs[:LISTED_PAIRS]:
+        click.echo(f"Near-duplicates: {one} and {other} share {share:.0%} of their phrases.")
+    if pairs[LISTED_PAIRS:]:
+        click.echo(f"...and {len(pairs) - LISTED_PAIRS:,} more pairs; --json lists all.")
+    tally = Counter(article.status for article in articles)
+    if selection.is_everything:
+        tally.update(row.state for row in workspace.rows if row.state != "write")
+    click.echo(", ".join(f"{number:,} {state}" for state, number in tally.items()))
+
+
+def _notes(article: ArticleStatus) -> str:
+    cause = " ".join(article.message.split("\n")[:2])[:160]
+    notes = ["pinned" * bool(article.pinned), cause and f"{article.stage}: {cause}"]
+    return "; ".join(filter(None, notes))

@@ -1,0 +1,60 @@
+"""The build graph. Stage `x` is the module `steps.x`, whose `recipe` says how to run it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from steps import names as f
+from steps.engine.stage import Graph, Mailbox, MailKind, Recipe, Stage
+from steps.settings import Settings
+
+if TYPE_CHECKING:
+    from steps.inputs.row import Row
+    from steps.workspace import Workspace
+
+
+def _classify_report(report: bytes, details: Mapping[str, Any]) -> MailKind:
+    from steps.content.report import classify
+
+    return classify(report.decode("utf-8-sig", "replace"), details)
+
+
+TEXT = (f.CONTENT, f.METADATA, f.REPORT)
+EDIT_TEXT = f"Edit {f.CONTENT} or {f.METADATA} instead."
+EDIT_BRIEF = f"Edit {f.BRIEF}, or add a file to the row's `sources`, instead."
+
+# fmt: off
+RESEARCH = Stage("research", reads=(), writes=(f.RESEARCH_RAW, f.RESEARCH),
+                 held_by=(f.DRAFT, *TEXT), take="research", edit_instead=EDIT_BRIEF)
+PAGES = Stage("pages", reads=(f.RESEARCH_RAW,), writes=(f.PAGES,),
+              held_by=(f.DRAFT, *TEXT), take="research", edit_instead=EDIT_BRIEF)
+ANALYSIS = Stage("analysis", reads=(f.RESEARCH_RAW, f.PAGES), writes=(f.BRIEF,),
+                 editable=(f.BRIEF,), held_by=(f.DRAFT, *TEXT))
+WRITE = Stage("write", reads=(f.BRIEF,), consults=(f.PAGES,), writes=(f.DRAFT, f.OUTLINE),
+              editable=(f.DRAFT,), held_by=(f.DRAFT, *TEXT), take="text",
+              edit_instead=f"Edit {f.DRAFT}, or the row's `outline`, instead.")
+QUALITY_CHECK = Stage("quality_check", reads=(f.DRAFT, f.BRIEF, f.PAGES), writes=(*TEXT, f.ROUNDS),
+                      editable=(f.CONTENT, f.METADATA), take="text", edit_instead=EDIT_TEXT,
+                      mailbox=Mailbox(f.REPORT, _classify_report))
+INTERNAL_LINKED = Stage("internal_linked", reads=(f.CONTENT, f.REPORT), writes=(f.LINKED,),
+                        edit_instead=EDIT_TEXT)
+IMAGE = Stage("image", reads=(), writes=(f.COVER, f.COVER_INFO), editable=(f.COVER,),
+              edit_instead=f"Replace {f.COVER} instead.")
+ARTICLE = Stage("article", reads=(f.LINKED, f.METADATA, f.REPORT, f.COVER, f.COVER_INFO),
+                writes=(f.ARTICLE,), reads_results=True, edit_instead=EDIT_TEXT)
+# fmt: on
+
+
+def build_graph(settings: Settings) -> Graph:
+    if settings.image.provider == "card":
+        image = replace(IMAGE, reads=(f.CONTENT,))
+    else:
+        waits_for = (f.REPORT,) if settings.image.after_review else ()
+        image = replace(IMAGE, consults=(f.DRAFT, *waits_for), held_by=(f.COVER,), take="cover")
+    return Graph(RESEARCH, PAGES, ANALYSIS, WRITE, QUALITY_CHECK, INTERNAL_LINKED, image, ARTICLE)
+
+
+def recipe(stage: Stage, workspace: "Workspace", row: "Row") -> Recipe:
+    made: Recipe = import_module(f"steps.{stage.name}").recipe(workspace, row)
+    return made

@@ -1,0 +1,79 @@
+"""What a build would do across many articles, and how to say it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from steps.engine.cache import Cache
+from steps.engine.plan import Plan, plan_article
+from steps.engine.stage import Estimate, Recipe
+from steps.engine.targets import Notify
+from steps.freshness import Freshness
+from steps.graph import build_graph, recipe
+from steps.inputs.row import Row
+from steps.money import dollars
+from steps.wording import count
+from steps.workspace import Workspace
+
+
+def open_cache(workspace: Workspace, notify: Notify = lambda slug, message: None) -> Cache:
+    return Cache(workspace.cache, workspace.store, build_graph(workspace.settings), notify)
+
+
+def recipes(
+    workspace: Workspace, cache: Cache, row: Row, stages: Collection[str] | None = None
+) -> Mapping[str, Recipe]:
+    return {
+        stage.name: recipe(stage, workspace, row)
+        for stage in cache.graph.stages
+        if stages is None or stage.name in stages
+    }
+
+
+def preview(workspace: Workspace, rows: Iterable[Row]) -> list[Plan]:
+    """Plans for the articles that need work. Nothing is changed and no request is made."""
+    cache, plans = open_cache(workspace), []
+    for row in Freshness(workspace).doubtful(rows):
+        made = recipes(workspace, cache, row)
+        with workspace.store.transaction(rehearsal=True):
+            cache.adopt_edits(row.slug)
+            plans.append(plan_article(cache, row.slug, made))
+    return [plan for plan in plans if plan.steps or plan.skipped]
+
+
+def total_estimate(plans: Iterable[Plan]) -> Estimate:
+    return sum((plan.estimate for plan in plans), Estimate())
+
+
+def price_range(estimate: Estimate) -> str:
+    low, high = dollars(estimate.low_micro_usd), dollars(estimate.high_micro_usd)
+    price = "unknown" if not estimate.known else low if low == high else f"{low} to {high}"
+    return price + (f" and up to {estimate.units:,} search units" if estimate.units else "")
+
+
+def describe_rewrites(plans: Collection[Plan]) -> str:
+    reasons = Counter(reason for plan in plans for reason in plan.rewrite_reasons)
+    why = "; ".join(f"{reason} ({times})" for reason, times in reasons.most_common(4))
+    return (
+        f"Rewriting {count(len(plans), 'finished article')}: {why}. "
+        f"Estimate: {price_range(total_estimate(plans))}."
+    )
+
+
+def describe_skipped(plan: Plan) -> str:
+    changes = ", ".join(dict.fromkeys(plan.skipped))
+    return f"pinned, so skipping the change to {changes}. `pseo reset {plan.slug}` unpins it."
+
+
+def plan_data(plan: Plan) -> dict[str, Any]:
+    return {
+        "slug": plan.slug,
+        "rewrite": bool(plan.rewrite_reasons),
+        "skipped": plan.skipped,
+        "problem": plan.problem,
+        "estimate": vars(plan.estimate),
+        "steps": [
+            {"stage": s.stage.name, "action": s.action, "reasons": s.reasons, **vars(s.estimate)}
+            for s in plan.steps
+        ],
+    }

@@ -1,0 +1,61 @@
+"""How a build ended."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from textwrap import indent
+
+from steps import names
+from steps.building import Build
+from steps.costs import Spending, spent_since
+from steps.engine.executor import Setback
+from steps.wording import count, some
+
+LISTED = 10
+
+
+@dataclass(frozen=True)
+class Summary:
+    built: list[str]
+    up_to_date: int
+    setbacks: dict[str, Setback]
+    waiting_rewrites: list[str]
+    spent: Spending
+    paths: list[str]
+
+    @classmethod
+    def of(cls, build: Build, selected: int) -> "Summary":
+        setbacks, waiting = build.executor.setbacks, build.executor.waiting_rewrites
+        built = [slug for slug in build.ended if slug not in setbacks and slug not in waiting]
+        paths = []
+        for slug in built:
+            whole = len(build.plans[slug].recipes) == len(build.cache.graph.stages)
+            paths.append(f"cache/{slug}/{names.ARTICLE if whole else ''}")
+        spent = spent_since(build.workspace.store, build.last_entry)
+        return cls(built, selected - len(build.plans), setbacks, sorted(waiting), spent, paths)
+
+    def data(self) -> dict[str, object]:
+        setbacks = {slug: setback._asdict() for slug, setback in self.setbacks.items()}
+        return vars(self) | {"setbacks": setbacks, "spent": vars(self.spent)}
+
+    def lines(self) -> list[str]:
+        causes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for slug, (stage, status, message) in self.setbacks.items():
+            causes[status, message].append(f"{stage}:{slug}")
+        lines = []
+        for (state, message), tasks in list(causes.items())[:LISTED]:
+            lines += [f"{state.capitalize()}: {some(tasks, 3)}", indent(message, "  ")]
+        if len(causes) > LISTED:
+            lines.append(f"`pseo status` shows {count(len(causes) - LISTED, 'more cause')}.")
+        if self.waiting_rewrites:
+            lines.append(
+                f"Not rewritten: {count(len(self.waiting_rewrites), 'article')}, which is more "
+                "than budget.rewrites. Run `pseo build --rewrite`, or undo the change."
+            )
+        failed = sum(setback.status == "failed" for setback in self.setbacks.values())
+        tallies = {"up to date": self.up_to_date, "failed": failed}
+        tallies["pending"] = len(self.setbacks) - failed
+        rest = "".join(f", {number:,} {label}" for label, number in tallies.items() if number)
+        lines.append(f"{len(self.built):,} built{rest}. Cost: {self.spent.in_words}.")
+        if len(self.paths) > LISTED:
+            return [*lines, f"  cache/<slug>/{names.ARTICLE}"]
+        return lines + [f"  {path}" for path in self.paths]
