@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from steps.content.linking.subject import absolute
-from steps.content.phrasing import page_key
+from steps.content.vetting import page_key
 from steps.engine.records import Records
 from steps.services.fetch import Fetcher, FetchError, shared_fetcher
 from steps.workspace import Workspace

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from PIL import Image, ImageDraw
+from PIL.ImageFont import FreeTypeFont
 
 from steps.content.lettering import LEADING, fit
 
@@ -48,10 +49,19 @@ def draw_card(title: str, site_name: str, seed: str) -> bytes:
     accent = _colour(accent_hue, 0.64, 0.85)
     grounds = [_colour(hue, light, 0.5) for light in (0.19, 0.25, 0.33)]
     figures = [_colour(hue, 0.42, 0.5), _colour(hue, 0.56, 0.55), accent, _colour(hue, 0.9, 0.5)]
-    _draw_pattern(card, grounds, figures, chance)
-
-    pen = ImageDraw.Draw(card)
     font, lines = fit(title, TITLE_SIZES, TEXT_WIDTH, TITLE_HEIGHT)
+    # A title that no font can draw leaves the whole card to the pattern.
+    _draw_pattern(card, WIDTH - COLUMNS * TILE if lines else 0, grounds, figures, chance)
+    if lines:
+        _draw_text(ImageDraw.Draw(card), font, lines, site_name, accent)
+    file = io.BytesIO()
+    card.save(file, "WEBP", quality=90, method=0)  # Higher methods cost several times the CPU.
+    return file.getvalue()
+
+
+def _draw_text(
+    pen: ImageDraw.ImageDraw, font: FreeTypeFont, lines: list[str], site_name: str, accent: Colour
+) -> None:
     leading = round(font.size * LEADING)
     top = (HEIGHT - len(lines) * leading) // 2 - (14 if site_name else -14)
     pen.rounded_rectangle((MARGIN, top - 36, MARGIN + 88, top - 27), 4, accent)
@@ -61,16 +71,16 @@ def draw_card(title: str, site_name: str, seed: str) -> bytes:
     for line in lines:
         pen.text((MARGIN, HEIGHT - 64), line, accent, font, "ls")
 
-    file = io.BytesIO()
-    card.save(file, "WEBP", quality=90, method=0)  # Higher methods cost several times the CPU.
-    return file.getvalue()
-
 
 def _draw_pattern(
-    card: Image.Image, grounds: list[Colour], figures: list[Colour], chance: random.Random
+    card: Image.Image,
+    left: int,
+    grounds: list[Colour],
+    figures: list[Colour],
+    chance: random.Random,
 ) -> None:
     masks = [_mask(shape) for shape in chance.sample(SHAPES, 3)]
-    for x in range(WIDTH - COLUMNS * TILE, WIDTH, TILE):
+    for x in range(left, WIDTH, TILE):
         for y in range(0, HEIGHT, TILE):
             box = (x, y, x + TILE, y + TILE)
             card.paste(chance.choice(grounds), box)

@@ -24,7 +24,7 @@ GENERIC_WORDS = {
         might more most much multiple must necessary need never new next no nothing now off offer
         often once one only onto option other out over overview own page part people per perfect
         place please plus possible post pretty probably provide put quick quickly quite rather
-        read ready real really reason require right said same say second see seem several she
+        read ready real really reason require right said same say second see seem set several she
         should show simple simply since six small some someone something sometimes soon specific
         start stay step still such sure take ten that's there's they're thing think those though
         three through throughout time tip today together too top toward try tutorial two typically

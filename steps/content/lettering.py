@@ -12,7 +12,7 @@ from PIL.ImageFont import FreeTypeFont
 from steps.content.words import UNSPACED
 
 LEADING = 1.18
-MAX_CHARACTERS = 240
+MAX_CHARACTERS = 600  # More than a card holds.
 Face = tuple[str, int]  # A file that Pillow looks for in the system's font folders, and an index.
 BUNDLED: Face = ("Inter", 0)
 JAPANESE: tuple[Face, ...] = (("NotoSansCJK-Bold.ttc", 0), ("YuGothB.ttc", 0))
@@ -31,7 +31,7 @@ KANA = re.compile("[\u3040-\u30ff]")
 NEEDS_SHAPING = re.compile("[\u0590-\u0dff]")  # Hebrew, Arabic and the Indic scripts.
 # A line may break between two of these. Closing punctuation stays with what it closes.
 UNBREAKABLE = re.compile(
-    rf"[（「《“]*(?:[{UNSPACED}]|[^\s{UNSPACED}（「《]+)[，。、：；！？）」》”ー]* ?|\S ?"
+    rf"[（「《“]*(?:[{UNSPACED}]|[^\s{UNSPACED}（「《-]+)[-，。、：；！？）」》”ー]* ?|\S ?"
 )
 
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from steps.content.generic import is_generic
 from steps.content.markdown import blocks
 from steps.content.model import Source
-from steps.content.phrasing import SITE_NAME
-from steps.content.vetting import host_of
+from steps.content.vetting import TITLE_PARTS, host_of
 from steps.content.words import WORD
 
 MAX_NAME_WORDS = 3
@@ -19,18 +18,24 @@ def brand_names(
     """None where the brand is part of the subject, as when other sites review its product."""
     others = [other for other in sources if host_of(other.location) != host_of(source.location)]
     names = _spellings_of_host(source)
-    suffix = SITE_NAME.search(source.title)
-    words = WORD.findall(suffix[0]) if suffix else []
-    # "… | Centric Consulting": the first word is a name if nobody writes it in lower case.
-    if 0 < len(words) <= MAX_NAME_WORDS and not is_generic(words[0], language):
-        if words[0][0].isupper() and not any(f" {words[0].lower()} " in s.text for s in sources):
-            names.append(words[0])
+    *before, suffix = TITLE_PARTS.split(source.title.replace(":", " "))
+    words = WORD.findall(suffix) if before else []
+    if 0 < len(words) <= MAX_NAME_WORDS and _is_name(words[0], source, sources, language):
+        names.append(words[0])
     headings = " ".join(b.text for other in others for b in blocks(other.text) if b.level)
     return [n for n in names if n.lower() not in keyword.lower() and not has_name(headings, n)]
 
 
 def has_name(text: str, name: str) -> bool:
     return name in text and bool(re.search(rf"\b{re.escape(name)}\b", text))
+
+
+def _is_name(word: str, source: Source, sources: Sequence[Source], language: str) -> bool:
+    """Whether the first word of a title's "| Acme Consulting" stands for the site."""
+    if not word[0].isupper() or is_generic(word, language):
+        return False
+    in_host = len(word) > 5 and host_of(source.location).startswith(word.lower())
+    return in_host or not any(f" {word.lower()} " in other.text for other in sources)
 
 
 def _spellings_of_host(source: Source) -> list[str]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from statistics import median
 
 from steps.content.brief.evidence import choose_passages
 from steps.content.brief.file import Brief, brief_file
 from steps.content.brief.intent import guess_intent
-from steps.content.brief.key_terms import key_terms, other_words
-from steps.content.brief.noise import is_sales_talk, is_unsafe, tidy
+from steps.content.brief.key_terms import key_terms
+from steps.content.brief.noise import is_hype, is_sales_talk, is_unsafe, tidy
 from steps.content.brief.pages import Page, read_pages
 from steps.content.brief.subtopics import subtopics_and_gaps
 from steps.content.generic import topic_terms
@@ -19,8 +20,8 @@ from steps.content.words import base_language, count_tokens, terms
 
 MAX_QUESTIONS = 8
 MAX_UNANSWERED = 3
+MAX_ADDED_TERMS = 15
 MAX_QUESTION_CHARACTERS = 140
-OTHER_WORDS_SHARE = 0.02  # Of the budget.
 LIST_FIELDS = ("key_terms", "questions", "gaps", "subtopics")
 # One that a searcher would ask: not about the site, and not put to the reader.
 READERS_QUESTION = re.compile(
@@ -49,22 +50,38 @@ def make_brief(
         :MAX_UNANSWERED
     ]
     asked = [*_safe(research.questions), *_page_questions(pages, keyword, language)]
+    leading_terms, lesser_terms = key_terms(pages, keyword, language)
     brief = Brief(
         intent=intent,
         subtopics=tuple(subtopics),
         gaps=tuple(gaps),
         questions=_distinct((q for q in asked if q not in subtopics + gaps), language),
-        key_terms=tuple(key_terms(pages, keyword, language)),
+        key_terms=tuple(leading_terms),
         typical_words=_typical_words(pages),
     )
-    brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens, LIST_FIELDS)
+    brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens)
     wanted = " ".join([keyword, *secondary_keywords, *subtopics, *gaps, *brief.questions])
     room = tokens - count_tokens(brief_file(keyword, brief) + "\n## Evidence\n\n")
-    room -= int(tokens * OTHER_WORDS_SHARE) if len(pages) > 2 else 0
     passages = choose_passages(pages, set(topic_terms(wanted, language)), language, room)
     brief = replace(brief, passages=passages)
-    others = other_words(pages, brief_file(keyword, brief), language)
-    return _trimmed(replace(brief, other_words=tuple(others)), keyword, tokens, ["other_words"])
+    return _with_terms(brief, lesser_terms, keyword, language, tokens) if len(pages) > 2 else brief
+
+
+def _with_terms(
+    brief: Brief, shared: Sequence[str], keyword: str, language: str, tokens: int
+) -> Brief:
+    """Spend the tokens that are left on shared terms that no passage had room for."""
+    text = brief_file(keyword, brief)
+    known = set(topic_terms(text, language))
+    missing = (
+        t for t in shared if not known.issuperset(topic_terms(t, language)) and not is_hype(t)
+    )
+    added = []
+    for term in islice(missing, MAX_ADDED_TERMS):
+        text += f", {term}"
+        if brief.key_terms and count_tokens(text) <= tokens:
+            added.append(term)
+    return replace(brief, key_terms=(*brief.key_terms, *added))
 
 
 def _safe(texts: Iterable[str]) -> list[str]:
@@ -97,7 +114,12 @@ def _page_questions(pages: Sequence[Page], keyword: str, language: str) -> list[
             if asked and (page.is_notes or section.in_faq or asked & subject):
                 known = sum(term in other.terms for term in asked for other in pages)
                 familiarity[text] = known / len(asked)
-    return sorted(familiarity, key=familiarity.__getitem__, reverse=True)
+    least = 1.2 if len(pages) > 2 else 0  # Words that no other page has are about this one alone.
+    return sorted(
+        (text for text in familiarity if familiarity[text] > least),
+        key=familiarity.__getitem__,
+        reverse=True,
+    )
 
 
 def _distinct(questions: Iterable[str], language: str) -> tuple[str, ...]:
@@ -117,10 +139,10 @@ def _typical_words(pages: Sequence[Page]) -> int:
     return int(round(median(lengths), -2)) if lengths else 0
 
 
-def _trimmed(brief: Brief, keyword: str, tokens: int, fields: Sequence[str]) -> Brief:
-    """Shorten the longest of these lists until the brief fits."""
+def _trimmed(brief: Brief, keyword: str, tokens: int) -> Brief:
+    """Shorten the longest lists until a small budget has room left for evidence."""
     while count_tokens(brief_file(keyword, brief)) > tokens:
-        field = max(fields, key=lambda name: len("".join(getattr(brief, name))))
+        field = max(LIST_FIELDS, key=lambda name: len("".join(getattr(brief, name))))
         if not getattr(brief, field):
             break
         brief = replace(brief, **{field: getattr(brief, field)[:-1]})

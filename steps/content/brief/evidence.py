@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ FIGURE = re.compile(
     r"[$€£¥]\s?\d|\d\s?(?:[%°€]|percent)|\b(?!(?:19|20)\d\d\b)\d[\d,.]*[ -]?[^\W\d]"
 )
 SPECIFIC_TERMS = 6  # With fewer, and no figure, a sentence is likely to be a platitude.
-REPEAT_WORTH = 0.12  # Of a term that a chosen passage already has.
+REPEAT_WORTH = 0.1  # Of a term that a chosen passage already has.
 SAME_WORDS = 0.75  # The share of its terms that makes a passage a repeat of another.
 
 
@@ -34,7 +34,7 @@ def choose_passages(
 ) -> tuple[Passage, ...]:
     """Greedy weighted coverage. `wanted` holds the terms of the keywords and the outline."""
     candidates = list(_candidates(pages, wanted, language))
-    worth = _worth(pages, candidates, wanted)
+    worth = _worth(pages, wanted)
     opened: Counter[str] = Counter()
     per_source: Counter[str] = Counter()
 
@@ -45,7 +45,7 @@ def choose_passages(
     def merit(candidate: Candidate) -> float:
         gain = sum(map(worth.__getitem__, candidate.terms)) * candidate.quality
         # The constant keeps fragments from beating whole sentences.
-        return gain / (cost(candidate) + 16) / (1 + per_source[candidate.passage.source_id] / 60)
+        return gain / (cost(candidate) + 10) / (1 + per_source[candidate.passage.source_id] / 60)
 
     siblings: dict[str, list[int]] = {}
     for at, candidate in enumerate(candidates):
@@ -85,7 +85,7 @@ def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> Itera
             standing = 2.0 if page.is_notes else 0.65 if framing else 1.0
             for text in passages_of(section, page, language):
                 about = set(topic_terms(text, language))
-                own = tuple(sorted(about.union(terms(text, language))))
+                own = tuple(sorted(about.union(terms(f"{text} {section.label}", language))))
                 quality = standing * _quality(text, about, wanted)
                 passage = Passage(page.id, section.label, text)
                 yield Candidate(passage, own, count_tokens(f"- {text}"), quality)
@@ -94,17 +94,18 @@ def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> Itera
 def _quality(text: str, about: set[str], wanted: set[str]) -> float:
     quality = 1.6 if FIGURE.search(text) else min(1, len(about) / SPECIFIC_TERMS)
     quality *= 0.5 if is_hype(text) else 1
-    quality *= 0.7 if text.count(";") > 1 else 1
+    quality *= 0.85 if text.count(";") > 1 else 1
     return quality * (0.75 if wanted.isdisjoint(about) else 1)
 
 
-def _worth(
-    pages: Sequence[Page], candidates: Sequence[Candidate], wanted: set[str]
-) -> dict[str, float]:
+def _worth(pages: Sequence[Page], wanted: set[str]) -> defaultdict[str, float]:
     """A term is worth more for each page that uses it, and less if it is a generic word."""
-    uses = {(term, one.passage.source_id) for one in candidates for term in one.terms}
-    anywhere = Counter(term for term, _ in uses)
-    worth = {term: 1.2 if count > 2 else 0.3 * (count - 1) for term, count in anywhere.items()}
-    for term, count in Counter(term for page in pages for term in page.terms).items():
-        worth[term] = (0.2, 0.4, 2.0)[min(count, 3) - 1] + 0.05 * count + (term in wanted)
+    topical = Counter(term for page in pages for term in page.terms)
+    spread = Counter(term for page in pages for term in page.vocabulary) | topical
+    worth: defaultdict[str, float] = defaultdict(float)
+    for term, count in spread.items():
+        if term in topical:
+            worth[term] = (0.2, 0.4, 2.5)[min(count, 3) - 1] + 0.05 * count + (term in wanted)
+        elif count > 2:
+            worth[term] = 1.6
     return worth

@@ -16,7 +16,6 @@ LISTS = {
     "gaps": "Gaps that few or no sources cover",
     "questions": "Questions people ask",
 }
-VOCABULARY = {"key_terms": "Key terms", "other_words": "Other words the sources share"}
 
 
 class Passage(NamedTuple):
@@ -34,7 +33,6 @@ class Brief:
     key_terms: tuple[str, ...] = ()
     typical_words: int = 0  # 0 when the sources give no guide.
     passages: tuple[Passage, ...] = ()
-    other_words: tuple[str, ...] = ()  # Shared by the sources, but in no passage.
 
 
 def brief_file(keyword: str, brief: Brief) -> str:
@@ -44,9 +42,8 @@ def brief_file(keyword: str, brief: Brief) -> str:
     for field, title in LISTS.items():
         if items := getattr(brief, field):
             parts += [f"## {title}", _bullets(items)]
-    for field, title in VOCABULARY.items():
-        if words := getattr(brief, field):
-            parts += [f"## {title}", ", ".join(words)]
+    if brief.key_terms:
+        parts += ["## Key terms", ", ".join(brief.key_terms)]
     if brief.passages:
         parts += ["## Evidence", passages_text(brief.passages)]
     return "\n\n".join(parts) + "\n"
@@ -71,7 +68,7 @@ def _bullets(items: Iterable[str]) -> str:
 
 def read_brief(markdown: str) -> Brief:
     """Text under a heading of a person's own is evidence, so that nothing they add is lost."""
-    lists: dict[str, list[str]] = {field: [] for field in (*LISTS, *VOCABULARY)}
+    lists: dict[str, list[str]] = {field: [] for field in (*LISTS, "terms")}
     passages: list[Passage] = []
     section: list[str] | None = None
     source_id = heading = ""
@@ -88,20 +85,16 @@ def read_brief(markdown: str) -> Brief:
             own_id, text = _without_source(text)
             passages.append(Passage(own_id or source_id, heading, text))
     intent, length = INTENT.search(markdown), LENGTH.search(markdown)
+    key_terms = (term.strip() for term in re.split("[,;，、]", ",".join(lists["terms"])))
     return Brief(
         intent[1].strip() if intent else "",
         tuple(lists["subtopics"]),
         tuple(lists["gaps"]),
         tuple(lists["questions"]),
-        _split(lists["key_terms"]),
+        tuple(filter(None, key_terms)),
         int(re.sub(r"\D", "", length[1])) if length else 0,
         tuple(passages),
-        _split(lists["other_words"]),
     )
-
-
-def _split(lines: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, re.split("[,;，、]", ",".join(lines)))))
 
 
 def _entries(markdown: str) -> list[tuple[int, str]]:
@@ -123,7 +116,7 @@ def _entries(markdown: str) -> list[tuple[int, str]]:
 
 
 def _list_named(heading: str, fields: Iterable[str]) -> str | None:
-    title = heading.lower().strip("*: ").replace(" ", "_")
+    title = heading.lower().strip("*: ").removeprefix("key ")
     return next((field for field in fields if title.startswith(field.removesuffix("s"))), None)
 
 

@@ -1,7 +1,6 @@
 """The words and phrases that the sources have in common."""
 
 import re
-import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -11,19 +10,21 @@ from steps.content.brief.pages import Page
 from steps.content.generic import GENERIC_UNSPACED, topic_terms
 from steps.content.words import UNSPACED
 
-MAX_TERMS = 30
-MAX_OTHER_WORDS = 60
+MAX_TERMS = 25
 CLAUSE = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 PARTICLES = re.compile("[的了是在和与或也都就把被\u3040-\u309f]")
 OBJECT_STARTS = frozenset("a an the your their you it them up out".split())  # After a verb.
+# Adverbs, participles, adjectives, and words seen only at the start of a line or on a button.
+NOT_A_NOUN = re.compile(r"(?:ly|ed|able|less|wide)$|^[A-Z][a-z]+$")
 
 Phrase = tuple[str, ...]
 
 
-def key_terms(pages: Sequence[Page], keyword: str, language: str) -> list[str]:
+def key_terms(pages: Sequence[Page], keyword: str, language: str) -> tuple[list[str], list[str]]:
+    """The leading terms, and the other nouns that the pages share, each in order of weight."""
     needed = min(3, (len(pages) + 1) // 2)
-    spread = Counter(term for page in pages for term in page.terms)
+    spread = Counter(term for page in pages for term in page.vocabulary.union(page.terms))
     shared = {term for term, count in spread.items() if count >= needed}
     spellings: dict[Phrase, Counter[str]] = {}
     weights: dict[Phrase, list[float]] = {}
@@ -49,34 +50,15 @@ def key_terms(pages: Sequence[Page], keyword: str, language: str) -> list[str]:
     for phrase in sorted(common, key=score, reverse=True):
         if len(chosen) < MAX_TERMS and not any(set(phrase) <= set(other) for other in chosen):
             chosen = [other for other in chosen if not set(other) < set(phrase)] + [phrase]
-    return [_usual_spelling(spellings[phrase]) for phrase in chosen]
-
-
-def other_words(pages: Sequence[Page], brief: str, language: str) -> list[str]:
-    """Words of three or more pages that the brief lacks, often because only sales talk has them."""
-    spread = Counter(term for page in pages for term in page.terms)
-    known = set(topic_terms(brief, language))
-    missing = {term for term, count in spread.items() if count > 2 and term not in known}
-    spellings: dict[str, Counter[str]] = {}
-    for word, count in Counter(" ".join(map(_text, pages)).split()).items():
-        word = word.strip(string.punctuation)
-        if (
-            word.isalpha()
-            and len(found := _word_terms(word, language)) == 1
-            and found[0] in missing
-        ):
-            spellings.setdefault(found[0], Counter())[word] += count
-    ranked = sorted(spellings, key=lambda term: (-spread[term], -spellings[term].total()))
-    return [_usual_spelling(spellings[term]) for term in ranked[:MAX_OTHER_WORDS]]
-
-
-def _text(page: Page) -> str:
-    return "\n".join(block.text for section in page.sections for block in section.blocks)
+    lesser = (phrase for phrase in weights if len(phrase) == 1 and phrase not in chosen)
+    rest = [_usual_spelling(spellings[one]) for one in sorted(lesser, key=score, reverse=True)]
+    nouns = [word for word in rest if not NOT_A_NOUN.search(word)]
+    return [_usual_spelling(spellings[phrase]) for phrase in chosen], nouns
 
 
 def _phrases(page: Page, shared: set[str], language: str) -> Iterator[tuple[Phrase, str]]:
     """Shared words that end a run of topic words, as nouns do, alone and with the word before."""
-    text = _text(page)
+    text = "\n".join(block.text for section in page.sections for block in section.blocks)
     for clause in CLAUSE.findall(text if text.isascii() else UNSPACED_RUN.sub("\n", text)):
         words = ["", *clause.split(" "), ""]
         found = [_word_terms(word, language) for word in words]

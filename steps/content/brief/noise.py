@@ -52,7 +52,7 @@ SALES_TALK = re.compile(
     r"|(?:read|learn|find out) more\b|read (?:on|the full)\b|keep reading|check out|let['’]s"
     r"|(?:table|list|image|chart|form|video|links?|listed|shown|see|comments?) (?:below|above)"
     r"|free (?:\w+ )?(?:printable|download)|hier klicken|in diesem (?:artikel|beitrag)"
-    r"|haz clic|en este artículo)"
+    r"|visit \w+\.\w|haz clic|en este artículo)"
     r"|^(?:ready to|photo (?:by|credit)|image (?:by|credit)|source:|related:|posted|published"
     r"|(?:last )?updated|written by|discover|learn how|see how|explore how|talk to an?|next up"
     r"|(?:get|request|book|schedule) (?:an? |your )?(?:free|demo|expert))|©|点击|本文|扫码"

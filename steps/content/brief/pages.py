@@ -12,7 +12,7 @@ from steps.content.markdown import Block, blocks
 from steps.content.model import Source
 from steps.content.phrasing import SPACELESS
 from steps.content.sections import NUMBERING, QUESTION_MARKS
-from steps.content.words import WORD
+from steps.content.words import WORD, terms
 
 MAX_CHARACTERS = 200_000
 MAX_HEADING = 120
@@ -53,7 +53,8 @@ class Page:
     id: str
     is_notes: bool  # Written by the user, whose first person is no competitor's sales talk.
     brands: list[str]
-    length: int  # In words, with the sections that are left out.
+    length: int  # In words. This and the next include the sections that are left out.
+    vocabulary: frozenset[str]
     sections: list[Section] = field(default_factory=list)  # The first holds all the others.
     terms: Counter[str] = field(default_factory=Counter)
 
@@ -74,9 +75,9 @@ def read_pages(sources: Sequence[Source], keyword: str, language: str) -> list[P
     for source in sources:
         is_notes = not re.search(r"://|\.html?$", source.location, re.I)
         brands = [] if is_notes else brand_names(source, sources, keyword, language)
-        page = Page(
-            source.id, is_notes, brands, _length(" ".join(b.text for b in blocks(source.text)))
-        )
+        text = " ".join(block.text for block in blocks(source.text))
+        vocabulary = frozenset(terms(" ".join(set(text.split())), language))
+        page = Page(source.id, is_notes, brands, _length(text), vocabulary)
         _add_sections(page, source.text)
         _count(page, language)
         _label(page, language)
@@ -131,9 +132,9 @@ def _clean_heading(text: str, markdown: str) -> str:
 def _count(page: Page, language: str) -> None:
     for section in page.sections:
         text = " ".join([section.heading, *(block.text for block in section.blocks)])
-        terms = topic_terms(text, language)
-        section.terms = set(terms)
-        page.terms.update(terms)
+        about = topic_terms(text, language)
+        section.terms = set(about)
+        page.terms.update(about)
         size = _length(text)
         for outer in section.lineage():
             outer.words += size

@@ -22,7 +22,8 @@ LEANS_BACK = re.compile(
     r"|for (?:example|instance)|in (?:other words|that case|contrast|fact|addition)|if (?:so|not)"
     r"|additionally|furthermore|moreover|similarly|likewise|on the other hand|alternatively|here"
     r"|the (?:former|latter|same|platform|tool|software|company|client|framework)|doing so|heck"
-    r"|meanwhile|(?:\S+ ){0,3}(?:this|these|those)|(?:(?:if|when|because|since) )?the(?:y|ir)"
+    r"|meanwhile|(?:\S+ ){0,3}(?:this|these|those|that['’]s)"
+    r"|(?:(?:if|when|because|since) )?the(?:y|ir)"
     r"|dies\w*|das ist|dabei|dadurch|daher|damit|deshalb|außerdem|aber|jedoch|er"
     r"|est[oae]s?|es[oae]|pero|además|sin embargo|por (?:eso|ello|ejemplo)|así)\b|no,|well,"
     r"|这|它|因此|所以|但|此外|不过|これ|それ|しかし)",

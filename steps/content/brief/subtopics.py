@@ -8,6 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
+from statistics import fmean
 
 from steps.content.brief.noise import FRAME, is_hype, is_sales_talk
 from steps.content.brief.pages import SUBTITLE, Page, Section
@@ -31,6 +33,7 @@ WHAT_IT_IS = frozenset(["what it is"])
 HOW_TO_CHOOSE = frozenset(["how to choose"])
 FIGURE = re.compile(r"\b\d{1,2}\b")
 DATED = re.compile(r" (?:in|for|of) 20\d\d\b")
+ROUND_UP = re.compile(r"(?:your\b|top\b|(?:the )?(?:best|complete)\b(?! practices|-))", re.I)
 SLOGAN = re.compile(r"\.\s|\?.|^why (?:choos|work with|partner)|^(?:meet|explore|dig into) ", re.I)
 # On a sales page, a heading that addresses the reader or asserts something is a slogan.
 PITCH = re.compile(r"\b(?:your?|is|are|leads|that|from|how \w+ \w+ed)\b|[—,]", re.I)
@@ -44,8 +47,9 @@ class Heading:
     position: float  # From 0 at the top of its page to 1 at the end.
     is_main: bool  # A section of the page's outline, not a detail of one.
     share: float  # Of its page's words.
+    run: object  # Equal for headings that belong together: a list of products, a timeline.
     headed: int = 0  # Other pages with a heading like it.
-    discussed: int = 0  # Other pages with a section that has its rarest terms.
+    discussed: int = 0  # Other pages with a section that has most of its terms.
 
     @property
     def support(self) -> float:
@@ -78,18 +82,34 @@ def subtopics_and_gaps(
         needed = heading.is_main and len(chosen) < ENOUGH_SUBTOPICS
         if (wanted or needed) and len(chosen) < MAX_SUBTOPICS and _is_new(heading, chosen):
             chosen.append(heading)
+    covered = {term for heading in chosen for term in heading.terms}
     gaps: list[Heading] = []
     for heading in ranked:
-        if len(gaps) < MAX_GAPS and _is_gap(heading, pages) and _is_new(heading, chosen + gaps):
+        if (
+            len(gaps) < MAX_GAPS
+            and _is_gap(heading, pages)
+            and _is_new(heading, chosen + gaps)
+            and heading.terms.isdisjoint(covered)
+        ):
             gaps.append(heading)
-    chosen.sort(key=lambda heading: -1 if heading.terms == WHAT_IT_IS else heading.position)
-    return [heading.text for heading in chosen], [heading.text for heading in gaps]
+    return [heading.text for heading in _in_order(chosen)], [heading.text for heading in gaps]
+
+
+def _in_order(chosen: Sequence[Heading]) -> list[Heading]:
+    """By place on the page, but nothing is slotted into the middle of a run."""
+
+    def place(heading: Heading) -> tuple[bool, float, float]:
+        run = fmean(other.position for other in chosen if other.run == heading.run)
+        return heading.terms != WHAT_IT_IS, run, heading.position
+
+    return sorted(chosen, key=place)
 
 
 def _outline_worth(outline: Sequence[Heading]) -> float:
-    """A long outline loses sections when it is cut, so it counts for less."""
-    kept = outline[:MAX_SUBTOPICS]
-    return sum(heading.support for heading in kept) * (len(kept) / max(len(outline), 1)) ** 0.5
+    """A long outline is cut, so it counts for less; much less if that leaves holes in a series."""
+    kept, cut = outline[:MAX_SUBTOPICS], outline[MAX_SUBTOPICS:]
+    whole = 0.3 if any(FIGURE.search(heading.text) for heading in cut) else 0.85 if cut else 1
+    return whole * sum(heading.support for heading in kept)
 
 
 def _is_new(heading: Heading, chosen: Sequence[Heading]) -> bool:
@@ -108,7 +128,6 @@ def _is_gap(heading: Heading, pages: Sequence[Page]) -> bool:
 
 
 def _weigh(headings: Sequence[Heading], pages: Sequence[Page]) -> None:
-    spread = Counter(term for page in pages for term in page.terms)
     by_term: dict[str, list[Heading]] = {}
     for heading in headings:
         for term in heading.terms:
@@ -116,11 +135,11 @@ def _weigh(headings: Sequence[Heading], pages: Sequence[Page]) -> None:
     for heading in headings:
         near = {other for term in heading.terms for other in by_term[term]}
         heading.headed = len({other.page.id for other in near if heading.is_like(other)}) - 1
-        telling = set(sorted(heading.terms, key=lambda term: (spread[term], term))[:2])
+        most = ceil(len(heading.terms) * 2 / 3)
         heading.discussed = sum(
-            any(telling <= section.terms for section in page.sections)
+            any(len(heading.terms & section.terms) >= most for section in page.sections)
             for page in pages
-            if page is not heading.page and telling <= page.terms.keys()
+            if page is not heading.page and sum(t in page.terms for t in heading.terms) >= most
         )
 
 
@@ -150,7 +169,15 @@ def _headings(
         meaning = _meaning(text, subject, language)
         if meaning and len(text) <= MAX_LENGTH:
             share = section.words / page.words
-            yield Heading(text, page, meaning, at / len(sections), section in main, share)
+            nested = section.parent and section.parent.level > 1
+            run = (
+                (page.id, "series")
+                if FIGURE.search(text)
+                else section.parent
+                if nested
+                else section
+            )
+            yield Heading(text, page, meaning, at / len(sections), section in main, share, run)
 
 
 def _meaning(text: str, subject: frozenset[str], language: str) -> frozenset[str]:
@@ -160,7 +187,8 @@ def _meaning(text: str, subject: frozenset[str], language: str) -> frozenset[str
         return WHAT_IT_IS
     if CHOOSING.match(text) and (about & subject or not about):
         return HOW_TO_CHOOSE
-    return about - subject
+    restates = ROUND_UP.match(text) and len(about & subject) * 2 >= len(subject) > 0
+    return frozenset() if restates else about - subject
 
 
 def _main_sections(section: Section, page_words: int) -> Iterator[Section]:

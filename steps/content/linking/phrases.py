@@ -7,7 +7,7 @@ from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
-from steps.content.generic import GENERIC_UNSPACED, is_generic
+from steps.content.generic import GENERIC_UNSPACED, YEAR, is_generic
 from steps.content.model import BankPage
 from steps.content.phrasing import SPACELESS, page_name, title_subject
 from steps.content.words import WORD, fold, is_small, stem
@@ -21,6 +21,12 @@ LIST_COUNT = re.compile(r"\A\W*(?:(?:the|top)\s+)*\d{1,2}\s+", re.I)
 JOINING = frozenset(
     "a an the your my our their in for of der die das den dem des ein eine einen im für "
     "el la los las un una de del en para le les du pour 的 の".split()
+)
+# Around a title's subject. Fewer than the generic words, which would cut "New York" to "York".
+PADDING = frozenset(
+    "best top guide tips ideas easy simple quick complete ultimate perfect beginner beginners "
+    "explained tutorial step steps way ways need know about make use beste besten anleitung "
+    "ratgeber tipps richtig anfänger mejor mejores guía completa consejos principiantes".split()
 )
 # What any site's pages are called, and so says nothing about one of them.
 PAGE_WORDS = frozenset(
@@ -66,15 +72,17 @@ def phrases_of(page: BankPage, language: str) -> Iterator[Phrase]:
     lead = next((part for part in TITLE_BREAK.split(subject) if part.strip()), "")
     whole = WORD.findall(lead)
     yield from _phrase(whole, Rank.TITLE, language)
-    title = _core(lead, language)
+    bare = whole if lead.isascii() else WORD.findall(GENERIC_UNSPACED.sub(" ", lead))
+    title = _core(bare, language)
     if title != whole:
         yield from _phrase(title, Rank.TITLE, language)
-    slug = _core(page_name(page.url), language)
-    # A slug that the title does not bear out may be out of date, or a mere category.
-    if len(slug) > 1 and set(terms_of(slug, language)) <= set(
-        terms_of(WORD.findall(page.title), language)
-    ):
-        yield from _phrase(slug, Rank.SLUG, language)
+    slug = WORD.findall(page_name(page.url))
+    if " ".join(slug) != " ".join(whole).lower():
+        slug = _core(slug, language)
+        # A slug that the title does not bear out may be out of date, or a mere category.
+        titled = set(terms_of(WORD.findall(page.title), language))
+        if len(slug) > 1 and titled.issuperset(terms_of(slug, language)):
+            yield from _phrase(slug, Rank.SLUG, language)
     if not SPACELESS.search(lead):
         meaningful = [at for at, word in enumerate(title) if term_of(word, language)]
         for count in range(max(3, -(-len(meaningful) * 3 // 5)), min(len(meaningful), 8)):
@@ -83,22 +91,22 @@ def phrases_of(page: BankPage, language: str) -> Iterator[Phrase]:
                     yield from _phrase(part, Rank.PART_OF_TITLE, language)
 
 
-def _core(text: str, language: str) -> list[str]:
-    """ "The best coffee grinders of 2026" gives "coffee grinders"."""
-    words = WORD.findall(text if text.isascii() else GENERIC_UNSPACED.sub(" ", text))
+def _core(words: list[str], language: str) -> list[str]:
+    """Without padding at either end: "the best coffee grinders" gives "coffee grinders"."""
     kept = [at for at, word in enumerate(words) if not _is_padding(word, language)]
     return words[kept[0] : kept[-1] + 1] if kept else []
 
 
 @lru_cache(maxsize=200_000)
 def _is_padding(word: str, language: str) -> bool:
-    return not term_of(word, language) if SPACELESS.match(word) else is_generic(word, language)
+    return not term_of(word, language) or word.lower() in PADDING or bool(YEAR.fullmatch(word))
 
 
 @lru_cache(maxsize=200_000)
 def _is_vague(word: str, language: str) -> bool:
     page_word = word.lower() in PAGE_WORDS or word.lower().removesuffix("s") in PAGE_WORDS
-    return page_word or word.isdigit() or _is_padding(word, language)
+    generic = not SPACELESS.match(word) and is_generic(word, language)
+    return page_word or generic or word.isdigit() or _is_padding(word, language)
 
 
 def _phrase(words: list[str], rank: Rank, language: str) -> Iterator[Phrase]:

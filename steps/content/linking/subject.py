@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
 
-from steps.content.phrasing import page_key, page_name
+from steps.content.phrasing import page_name
+from steps.content.vetting import page_key
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Subject:
     own_urls: frozenset[str] = frozenset()
     site_url: str = ""
 
-    def key(self, url: str) -> str:
+    def key(self, url: str) -> object:
         """Equal for the ways of writing one page's address, relative or not."""
         return page_key(absolute(url, self.site_url))
 
@@ -24,7 +25,7 @@ class Subject:
         return page_name(url) == self.slug.lower() or self.key(url) in self._own_keys
 
     @cached_property
-    def _own_keys(self) -> set[str]:
+    def _own_keys(self) -> set[object]:
         return set(map(self.key, self.own_urls))
 
 
