@@ -163,5 +163,6 @@ def _advise(workspace: Workspace, rows: Iterable[Row]) -> list[Advice]:
             written=row.slug in written,
         )
 
-    bank = Bank(workspace.bank, workspace.settings.site.language)
+    site = workspace.settings.site
+    bank = Bank(workspace.bank, site.language, site.url or "")
     return advise([keyword(row) for row in rows], bank)

@@ -1,7 +1,6 @@
 """Stage `research`: which pages rank for the keyword, and what else searchers ask."""
 
 import json
-import re
 from dataclasses import asdict, replace
 from functools import partial
 from typing import TypeVar
@@ -10,6 +9,7 @@ from pydantic import TypeAdapter
 
 from steps import names
 from steps.calls import Call
+from steps.content.markdown import escape
 from steps.content.model import Research
 from steps.engine.run import Run
 from steps.engine.stage import Outcome, Recipe
@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 SCHEMA_VERSION = 1
 RESULT = TypeAdapter(Research)
-MARKUP = re.compile(r"[\\`*_\[\]<>&#~]")
 
 
 def recipe(workspace: Workspace, row: Row) -> Recipe:
@@ -61,12 +60,12 @@ def research(chain: Chain, query: Query, known: list[str], run: Run) -> Outcome:
     replies = []
 
     def buy(call: Call[T]) -> T:
-        def parse(body: bytes) -> tuple[T, bytes]:
-            return call.parse(body), body
+        def parse_and_record(body: bytes) -> T:
+            answer = call.parse(body)
+            replies.append({"request": call.identity, "reply": json.loads(body)})
+            return answer
 
-        answer, body = run.buy(replace(call, parse=parse))
-        replies.append({"request": call.identity, "reply": json.loads(body)})
-        return answer
+        return run.buy(replace(call, parse=parse_and_record))
 
     found = chain.search(query, buy, known)
     raw = {
@@ -104,9 +103,6 @@ def _risks(chain: Chain, found: Research) -> tuple[str, ...]:
 
 
 def _summary(query: Query, found: Research) -> str:
-    def text(value: object) -> str:
-        return MARKUP.sub(r"\\\g<0>", str(value))
-
     facts = {
         "Country": query.country,
         "Language": query.language,
@@ -117,14 +113,14 @@ def _summary(query: Query, found: Research) -> str:
         "Parent keyword": found.parent_keyword or None,
     }
     sections = {
-        f"# Research: {text(query.keyword)}": [
-            f"- {name}: {text(value)}" for name, value in facts.items() if value is not None
+        f"# Research: {escape(query.keyword)}": [
+            f"- {name}: {escape(str(value))}" for name, value in facts.items() if value is not None
         ],
         "## Top results": [
-            f"{rank}. [{text(hit.title or hit.url)}](<{hit.url}>) {text(hit.snippet)}".rstrip()
+            f"{rank}. [{escape(hit.title or hit.url)}](<{hit.url}>) {escape(hit.snippet)}".rstrip()
             for rank, hit in enumerate(found.hits, 1)
         ],
-        "## People also ask": [f"- {text(question)}" for question in found.questions],
-        "## Related searches": [f"- {text(term)}" for term in found.related],
+        "## People also ask": [f"- {escape(question)}" for question in found.questions],
+        "## Related searches": [f"- {escape(term)}" for term in found.related],
     }
     return "\n".join("\n".join([head, "", *lines, ""]) for head, lines in sections.items() if lines)

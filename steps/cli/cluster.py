@@ -9,6 +9,7 @@ from steps import cluster as clusters
 from steps.cli.options import confirm, json_option, print_json, print_table, yes_option
 from steps.content.clustering import Advice
 from steps.money import dollars
+from steps.wording import count
 from steps.workspace import Workspace
 
 
@@ -56,7 +57,7 @@ def _search(workspace: Workspace, limit: int | None, yes: bool) -> None:
     if price.units:
         parts.append(f"about {price.units:,} Ahrefs units")
     cost = " and ".join(parts) or "free"
-    click.echo(f"Keywords to search: {len(order.rows):,}. Price: {cost}.", err=True)
+    click.echo(f"Price of searching {count(len(order.rows), 'keyword')}: {cost}.", err=True)
     if parts:
         confirm("Buy these searches?", yes)
     for refusal in clusters.buy_searches(workspace, order):
@@ -71,8 +72,8 @@ def _print_advice(advice: list[Advice]) -> None:
         ("ADVICE", "KEYWORD", "WHY"),
         ((e.action, f"  {e.keyword}" if e.into else e.keyword, e.reason) for e in grouped),
     )
-    count = Counter(each.action for each in advice)
+    total = Counter(each.action for each in advice)
     click.echo(
-        f"\n{count['write']:,} to write, {count['merge']:,} to merge, "
-        f"{count['covered']:,} already covered."
+        f"\n{total['write']:,} to write, {total['merge']:,} to merge, "
+        f"{total['covered']:,} already covered."
     )

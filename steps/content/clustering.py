@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
+from urllib.parse import urljoin
 
 from steps.content.model import BankPage
 from steps.content.phrasing import Form, normal_form, page_key, page_name, title_subject
@@ -52,16 +53,20 @@ class _Entry:
     keyword: Keyword
     form: Form
     parent: Form
-    pages: frozenset[str]
+    pages: frozenset[int]  # Numbered, to be quick to compare.
     cover: tuple[str, str] | None  # A page of the site, and why.
 
 
 class Bank:
     """The site's pages, by the phrases they answer."""
 
-    def __init__(self, pages: Sequence[BankPage], language: str) -> None:
+    def __init__(self, pages: Sequence[BankPage], language: str, site_url: str = "") -> None:
         self.language = language[:2].lower()
-        self._urls = {page_key(page.url): page.url for page in pages}
+        self._urls = {
+            page_key(urljoin(site_url, url) if url.startswith("/") else url): url
+            for url in (page.url for page in pages)
+            if page_name(url)
+        }
         self._answers: dict[Form, dict[str, str]] = defaultdict(dict)
         for page in pages:
             self._add(title_subject(page.title), page.url, "the title")
@@ -81,7 +86,7 @@ class Bank:
         for url, part in self._answers.get(form, {}).items():
             return url, f"it matches {part} of {url}"
         for rank, page in enumerate(pages, 1):
-            if page in self._urls and page_name(page):
+            if page in self._urls:
                 return self._urls[page], f"{self._urls[page]} already ranks {rank} for it"
         return None
 
@@ -89,8 +94,9 @@ class Bank:
 def advise(keywords: Sequence[Keyword], bank: Bank) -> list[Advice]:
     """Advice for each keyword, in the order given. Markets are never mixed."""
     markets: dict[tuple[str, str], list[_Entry]] = defaultdict(list)
+    numbers: dict[str, int] = {}
     for keyword in keywords:
-        markets[keyword.country, keyword.language].append(_entry(keyword, bank))
+        markets[keyword.country, keyword.language].append(_entry(keyword, bank, numbers))
     advice = {}
     for entries in markets.values():
         groups = _Groups(entries)
@@ -99,11 +105,12 @@ def advise(keywords: Sequence[Keyword], bank: Bank) -> list[Advice]:
     return [advice[keyword.slug] for keyword in keywords]
 
 
-def _entry(keyword: Keyword, bank: Bank) -> _Entry:
+def _entry(keyword: Keyword, bank: Bank, numbers: dict[str, int]) -> _Entry:
     form = normal_form(keyword.text, keyword.language) or (keyword.text,)
     pages = list(dict.fromkeys(map(page_key, keyword.urls)))[:TOP]
     parent = normal_form(keyword.parent, keyword.language) if keyword.parent else ()
-    return _Entry(keyword, form, parent, frozenset(pages), bank.cover(keyword, form, pages))
+    numbered = frozenset(numbers.setdefault(page, len(numbers)) for page in pages)
+    return _Entry(keyword, form, parent, numbered, bank.cover(keyword, form, pages))
 
 
 def _precedence(entry: _Entry) -> tuple[bool, bool, bool, int, bool]:
@@ -114,7 +121,7 @@ def _precedence(entry: _Entry) -> tuple[bool, bool, bool, int, bool]:
         not entry.cover,
         not keyword.chosen,
         -(keyword.volume or 0),
-        entry.form != entry.parent,
+        entry.parent not in ((), entry.form),
     )
 
 
@@ -125,7 +132,7 @@ class _Groups:
         self._popularity = Counter(page for entry in entries for page in entry.pages)
         self._by_form: dict[Form, tuple[_Entry, str]] = {}  # With the phrase that gave the form.
         self._by_parent: dict[Form, _Entry] = {}
-        self._by_pair: dict[tuple[str, str], list[_Entry]] = defaultdict(list)
+        self._by_pair: dict[tuple[int, int], list[_Entry]] = defaultdict(list)
 
     def place(self, entry: _Entry) -> Advice:
         keyword, pairs = entry.keyword, self._pairs(entry)
@@ -149,7 +156,7 @@ class _Groups:
         reason = f"nothing ahead of it is alike in {evidence}"
         return Advice(keyword.slug, keyword.text, "write", reason, written=keyword.written)
 
-    def _pairs(self, entry: _Entry) -> list[tuple[str, str]]:
+    def _pairs(self, entry: _Entry) -> list[tuple[int, int]]:
         """Two lists that share SHARED pages share one of these pairs.
 
         Pairs of the rarest pages keep the index's lists short, even where a few pages rank
@@ -171,7 +178,7 @@ class _Groups:
             return leader, f'it has the same words as "{phrase}"'
         return leader, f'it has the same words as "{phrase}", part of "{leader.keyword.text}"'
 
-    def _ranked(self, entry: _Entry, pairs: list[tuple[str, str]]) -> tuple[_Entry, str] | None:
+    def _ranked(self, entry: _Entry, pairs: list[tuple[int, int]]) -> tuple[_Entry, str] | None:
         near = dict.fromkeys(leader for pair in pairs for leader in self._by_pair.get(pair, ()))
         best = max(near, key=lambda leader: len(leader.pages & entry.pages), default=None)
         if not best or (shared := len(best.pages & entry.pages)) < SHARED:

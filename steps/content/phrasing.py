@@ -16,7 +16,7 @@ from steps.content.words import UNSPACED, fold, stem
 Form = tuple[str, ...]
 
 # Split at what is not part of a word, so that the vowel signs of Hindi or Thai stay in theirs.
-GAP = re.compile(r"[\s\-‐–—_,:;!?¿¡\"“”«»()\[\]{}|/、。]+|(?<!\d)\.|\.(?!\d)")
+GAP = re.compile(r"[\s\-‐–—_,:;!?¿¡\"“”«»()\[\]{}|/、。]+|\.(?!\w)")
 SPACELESS = re.compile(f"[{UNSPACED}]")
 FILLER = {
     "en": "a an the and & for in of",
@@ -32,6 +32,10 @@ FILLER_WORDS = {language: frozenset(words.split()) for language, words in FILLER
 DIRECTED = frozenset(
     "to from into than with without before after per nach zu von ohne a en vers sans sin".split()
 )
+UNITS = frozenset(
+    "mm cm km inch feet foot meter metre mile kg gram lb lbs pound oz ounce ml liter litre cup "
+    "gallon celsius fahrenheit usd eur gbp dollar euro".split()
+)
 LETTERED = frozenset("vitamin type class grade plan series hepatitis usb".split())
 SYNONYMS = {"versus": "vs"}
 NOT_PLURALS = frozenset("news windows glasses shorts goods arms ios aws means".split())
@@ -45,6 +49,7 @@ TITLE_PADDING = re.compile(
 LOOSE_END = re.compile(r"(?::\s+(?:a|an|the)|\s(?:in|for))\W*$", re.IGNORECASE)
 WEB_PREFIX = re.compile(r"^https?://(?:www\.)?")
 TRACKING = ("srsltid", "gclid", "utm_source", "utm_medium", "utm_campaign")
+ORIGIN_OR_QUERY = re.compile(r"^\w+://[^/]*|[?#].*")
 
 
 def normal_form(phrase: str, language: str) -> Form:
@@ -64,6 +69,8 @@ def normal_form(phrase: str, language: str) -> Form:
     roots = [_root(word, language) for word in kept]
     inner = words[2:-1] if words[:2] == ["how", "to"] else words[1:-1]
     directed = any(word in DIRECTED and (language != "en" or word != "a") for word in inner)
+    # "cm in inches", where "plumber in leeds" has no direction.
+    directed |= "in" in inner and not UNITS.isdisjoint(_root(word, "en") for word in words)
     numbers = sum(word[0].isdigit() for word in kept)
     return tuple(roots if directed or numbers > 1 else sorted(roots))
 
@@ -97,5 +104,5 @@ def page_key(url: str) -> str:
 
 def page_name(url: str) -> str:
     """The last part of an address, which is often the page's slug. A home page has none."""
-    _, slash, name = page_key(url).partition("?")[0].rstrip("/").rpartition("/")
-    return re.sub(r"\.(?:html?|php|aspx?)$", "", name) if slash else ""
+    name = ORIGIN_OR_QUERY.sub("", url.lower()).rstrip("/").rpartition("/")[2]
+    return re.sub(r"\.(?:html?|php|aspx?)$", "", unquote(name))
