@@ -139,12 +139,16 @@ def import_(file: Path, wanted: Filter, as_json: bool, **reading: Any) -> None:
     click.echo(f"\nRead {report.read:,} from {report.table}; added {len(report.added):,} as ideas.")
     for count, text in (
         (report.repeated, "repeated in the file"),
-        (report.known, f"already in keywords.csv ({report.filled:,} had blanks filled in)"),
+        (report.known, "already in keywords.csv"),
+        (report.filled, "of those had blank cells filled in"),
         (report.filtered - report.no_figure, "left out by the filters"),
         (report.no_figure, "left out for a blank figure; --keep-unknown lets them in"),
+        (len(report.rejected), "left out as unusable:"),
     ):
         if count:
             click.echo(f"  {count:,} {text}")
+    for reason in report.rejected[:SHOWN]:
+        click.echo(f"    {reason}")
     if report.added:
         click.echo("Choose which to write with `pseo pick`.")
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from steps.content.phrasing import page_key
+from steps.content.vetting import page_key
 from steps.errors import InputError
 from steps.inputs.anchors import bank_pages
 from steps.inputs.exports import export_texts
@@ -101,12 +101,12 @@ class _Bank:
         self.root, self.settings, self.report = root, settings, report
         self._held = {self._key(page.url) for page in read_bank(root)}
 
-    def _key(self, url: str) -> str:
+    def _key(self, url: str) -> object:
         origin = "/".join((self.settings.site.url or "").split("/")[:3])
         return page_key(origin + url if url.startswith("/") else url)
 
     def new_among(self, pages: Sequence[SitePage]) -> list[SitePage]:
-        new: dict[str, SitePage] = {}
+        new: dict[object, SitePage] = {}
         for page in pages:
             try:
                 url = read_url(page.url)

@@ -78,6 +78,8 @@ def _ungrouped(text: str) -> str:
 
 def read_volume(text: str) -> int | None:
     """A count as any locale writes it. A range gives its lower end; a blank is unknown."""
+    if text.isdecimal() and len(text) <= 12:  # Nearly always, and every build reads them all.
+        return int(text)
     plain = _plain(text)
     if plain in UNKNOWN:
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from steps.errors import InputError
-from steps.inputs.cells import column_key, one_line
+from steps.inputs.cells import about, column_key, one_line
 from steps.inputs.delimited import FENCE
 from steps.inputs.exports import export_texts, find_table, no_such_column, plain_list
 from steps.inputs.keywords import KNOWN, READERS, read_keyword
@@ -37,6 +37,7 @@ class Export:
     table: str
     mapping: dict[str, str]  # field: heading
     unused: list[str]
+    rejected: list[str]  # Why each row that has an unusable keyword was left out.
     rows: list[Row]  # Their slugs are blank, unless a column was named for them.
 
 
@@ -52,14 +53,15 @@ def read_export(name: str, data: bytes, reading: Reading) -> Export:
             del positions[column]  # Names such as "English", which no search provider takes.
     if reading.template:
         positions.pop("keyword", None)
-        keywords = _fill_template(sheet, reading.template, used)
+        phrases = _fill_template(sheet, reading.template, used)
     elif "keyword" in positions and (
         "keyword" in reading.columns or _holds_words(sheet.texts(positions["keyword"]))
     ):
-        keywords = sheet.values(positions["keyword"], _keyword_or_blank)
+        phrases = sheet.texts(positions["keyword"])
     else:
         raise no_such_column(name, texts, "keyword", OR_TEMPLATE)
 
+    keywords, rejected = _usable(sheet, phrases)
     cells = {f: _values(sheet, f, at) for f, at in positions.items() if f != "keyword"}
     own = {column: sheet.texts(position) for column, position in kept.items()}
     rows = [
@@ -71,12 +73,10 @@ def read_export(name: str, data: bytes, reading: Reading) -> Export:
         for index, keyword in enumerate(keywords)
         if keyword
     ]
-    if not rows:
-        raise InputError(f"{sheet.name} has a header and no keywords. Export it again.")
     read = {*positions.values(), *kept.values(), *used}
     unused = [one_line(heading) for at, heading in enumerate(sheet.header) if at not in read]
     mapping = {"keyword": reading.template or "", **described(sheet, positions | kept)}
-    return Export(sheet.name, mapping, list(filter(None, unused)), rows)
+    return Export(sheet.name, mapping, list(filter(None, unused)), rejected, rows)
 
 
 def _table(name: str, texts: Mapping[str, str], columns: Columns, template: str | None) -> Sheet:
@@ -118,8 +118,18 @@ def _holds_words(texts: list[str]) -> bool:
     return others <= len(filled) / 2
 
 
-def _keyword_or_blank(text: str) -> str:
-    return read_keyword(text) if one_line(text) else ""
+def _usable(sheet: Sheet, phrases: list[str]) -> tuple[list[str], list[str]]:
+    """Each row's keyword or a blank, and the reasons. Real searches include some junk."""
+    keywords, rejected = [""] * len(phrases), []
+    for index, phrase in enumerate(phrases):
+        try:
+            keywords[index] = one_line(phrase) and read_keyword(phrase)
+        except ValueError as error:
+            rejected.append(f"{sheet.where(index)}: {about('keyword', phrase)} {error}")
+    if not any(keywords):
+        empty = f"{sheet.name} has a header and no keywords. Export it again."
+        raise InputError(rejected[0] if rejected else empty)
+    return keywords, rejected
 
 
 def _data_name(name: str) -> str:
@@ -138,10 +148,7 @@ def _fill_template(sheet: Sheet, template: str, positions: list[int]) -> list[st
         if "" in parts:
             blank = sheet.header[positions[parts.index("")]]
             raise InputError(f"{sheet.where(index)}: {blank} is blank. Fill it, or remove the row.")
-        try:
-            keywords.append(read_keyword(pattern.format(*parts)))
-        except ValueError as error:
-            raise InputError(f"{sheet.where(index)}: the keyword {error}") from None
+        keywords.append(pattern.format(*parts))
     return keywords
 
 

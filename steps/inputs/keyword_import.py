@@ -21,6 +21,7 @@ class KeywordImport:
     table: str
     mapping: dict[str, str]  # field: heading
     unused: list[str]
+    rejected: list[str]
     read: int
     repeated: int
     filtered: int
@@ -64,6 +65,7 @@ def import_keywords(
         export.table,
         export.mapping,
         export.unused,
+        export.rejected,
         read=len(export.rows),
         repeated=len(export.rows) - len(distinct),
         filtered=len(distinct) - len(chosen),

@@ -31,7 +31,8 @@ from steps.inputs.sheet_file import edit_sheet, load_sheet, read_limited
 FILE = "keywords.csv"
 STATES = get_args(State)
 LONGEST_KEYWORD = 300
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
+# Control characters, and what Excel leaves of letters when it assumes the wrong code page.
+DAMAGED = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]|Ã[¡-¿]|â€|(?<!\S)\?{3}|^[? ]+$")
 SPREADSHEET_ERRORS = frozenset(["#NAME?", "#REF!", "#VALUE!", "#N/A", "#ERROR!", "#DIV/0!"])
 
 
@@ -41,8 +42,9 @@ def read_keyword(text: str) -> str:
         raise ValueError("is blank. Write the keyword, or remove the row.")
     if len(keyword) > LONGEST_KEYWORD:
         raise ValueError(f"is over {LONGEST_KEYWORD} characters. Shorten it to a search phrase.")
-    if CONTROL.search(keyword) or keyword in SPREADSHEET_ERRORS:
-        raise ValueError("was damaged by the program that saved it. Type it again.")
+    plain = keyword.isascii() and keyword.isprintable() and "?" not in keyword
+    if keyword in SPREADSHEET_ERRORS or (not plain and DAMAGED.search(keyword)):
+        raise ValueError('was damaged in saving. Type it again, and save as "CSV UTF-8".')
     return keyword
 
 

@@ -9,8 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from steps.content.extraction import MAX_TITLE, Extracted, UnreadablePage
 from steps.content.extraction.parse import parse
-from steps.content.phrasing import page_key
-from steps.content.vetting import host_of, page_fault
+from steps.content.vetting import host_of, page_fault, page_key
 from steps.errors import InputError
 from steps.inputs.cells import one_line, split_list
 from steps.inputs.exports import find_table, no_such_column, plain_list
