@@ -64,7 +64,7 @@ FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:.*|\[\^\d+\]", re.M)
 SCHEME = r"(?<![a-z0-9])(?:[a-z][a-z0-9+]{1,15}://|www\.(?=\w)|mailto:(?=\w))"
 SCRIPT_SCHEME = r"(?<![a-z0-9])(?:(?:java|vb)script:(?=[a-z(/])|data:[a-z]+/[\w.+-]+[;,])"
 URL_START = re.compile(rf"{SCHEME}|{SCRIPT_SCHEME}", re.I)
-URL_CHARACTER = rf"[^\s\0<>()\[\]|\"“”\u3000-\u303f\uff00-\uffef{UNSPACED}]"
+URL_CHARACTER = rf"[^\s\0\x01<>()\[\]|\"“”\u3000-\u303f\uff00-\uffef{UNSPACED}]"
 URL = rf"(?:{URL_START.pattern})(?:(?:{URL_CHARACTER}|\({URL_CHARACTER}*+\))*(?<![.,;:!?*_~'’]))?"
 BARE_URL = re.compile(
     rf"\({URL}\)|（{URL}）|<(?:[a-z][a-z0-9+.-]{{1,31}}:[^\s<>]*+|[^\s<>@]++@[^\s<>]++)>|{URL}",
