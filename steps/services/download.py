@@ -94,8 +94,11 @@ def _proxy(url: httpx.URL) -> httpcore.Proxy | None:
     address = getproxies().get(url.scheme)
     if not address or proxy_bypass(url.host):
         return None
-    proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
-    return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
+    with suppress(ValueError, httpx.InvalidURL):
+        proxy = httpx.Proxy(address if "://" in address else f"http://{address}")
+        if proxy.url.scheme in ("http", "https"):
+            return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
+    raise FetchError(f"{url.scheme.upper()}_PROXY must name an HTTP proxy", unreachable=True)
 
 
 def _read(chunks: Iterable[bytes], packed: bool, most: int) -> bytes:

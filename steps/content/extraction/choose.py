@@ -32,8 +32,8 @@ SECTIONS = 0.9
 LINK_LIST = 0.7
 
 TEXT_TAGS = HEADINGS | {"p", "li", "td", "th", "tr", "dt", "dd", "pre", "blockquote"}
+PARTS = TEXT_TAGS | {"ul", "ol", "dl", "table"}
 IN_FLOW = frozenset(("p", "li", "ul", "ol", "blockquote"))
-ITEMS = frozenset(("li", "td", "th", "dd", "pre"))
 ASIDE_TITLE = re.compile(
     r"(?:related|similar|recent|latest|popular|recommended|more|other) "
     r"(?:posts?|articles?|stories|blogs?|news|reading|content|products|threads|topics)\b"
@@ -62,6 +62,11 @@ def main_blocks(layout: Layout) -> list[Block]:
 
 def _prose(block: Block) -> int:
     return max(0, len(block.text) - block.linked - LABEL)
+
+
+def _is_section(box: Box) -> bool:
+    """One paragraph, list or table is never the whole text, however long it is."""
+    return box.end - box.start > 2 and box.tag not in PARTS
 
 
 def _titles_an_aside(block: Block) -> bool:
@@ -144,7 +149,8 @@ class _Page:
 
     def narrow_to_sections(self) -> None:
         weight = self.total(self.weight)
-        self._enter(box for box in self.boxes if weight(box) > SECTIONS * weight(self.root))
+        enough = SECTIONS * weight(self.root)
+        self._enter(box for box in self.boxes if weight(box) > enough and _is_section(box))
 
     def narrow_to_prose(self) -> None:
         prose = self.total(self.prose)
@@ -163,9 +169,7 @@ class _Page:
             box
             for box in self.boxes
             if prose(box) > whole * (NAMED_BODY if box.hint is Hint.CONTENT else BODY)
-            and box.tag not in TEXT_TAGS
-            and box.tag not in IN_FLOW
-            and box.end - box.start > 2
+            and _is_section(box)
         )
 
     def drop_link_lists(self) -> None:
@@ -188,11 +192,15 @@ def _without_repeats(blocks: list[Block], many: int | None) -> list[Block]:
     seen: set[str] = set()
     unique = []
     for block in blocks:
-        repeat = block.text in seen and block.box.tag not in ("td", "th", "pre")
+        repeat = block.text in seen and not _is_data(block.box)
         if not (repeat and (len(block.text) > REPEATED or (many and counts[block.text] >= many))):
             unique.append(block)
         seen.add(block.text)
     return unique
+
+
+def _is_data(box: Box) -> bool:
+    return box.tag == "pre" or any(role.tag in ("td", "th") for role in box.roles)
 
 
 def _trimmed(blocks: list[Block]) -> list[Block]:
@@ -200,7 +208,7 @@ def _trimmed(blocks: list[Block]) -> list[Block]:
     solid = [
         at
         for at, block in enumerate(blocks)
-        if _prose(block) or (not block.linked and _is_item(block.box))
+        if _prose(block) or (not block.linked and _is_complete(block))
     ]
     if not solid:
         return blocks
@@ -208,5 +216,8 @@ def _trimmed(blocks: list[Block]) -> list[Block]:
     return headings + blocks[solid[0] : solid[-1] + 1]
 
 
-def _is_item(box: Box) -> bool:
-    return box.tag in ITEMS or (box.parent is not None and box.parent.tag in ITEMS)
+def _is_complete(block: Block) -> bool:
+    """A short sentence, list item or cell."""
+    box = block.box
+    listed = box.tag == "dd" or any(role.tag == "li" for role in box.roles)
+    return listed or _is_data(box) or block.text[-1] in ".。"

@@ -16,12 +16,12 @@ HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 UNSEEN = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
-ROLES = HEADINGS | {"li", "blockquote"}
+ROLES = HEADINGS | {"li", "blockquote", "td", "th"}
 BOXES = HEADINGS | frozenset(
     """
     address article aside blockquote body caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form header hgroup hr li main menu nav noscript ol p pre section summary
-    table td th tr ul
+    figcaption figure footer form header hgroup hr li main menu nav noscript ol p pre section
+    summary table td th tr ul
     """.split()
 )
 TEXTLESS = frozenset(
@@ -41,7 +41,7 @@ class Box:
     parent: "Box | None"
     start: int
     end: int = 0
-    roles: tuple["Box", ...] = ()  # The headings, list items and quotations that it is or is in.
+    roles: tuple["Box", ...] = ()  # The boxes of ROLES that it is, or is inside.
     span: int = 1  # Columns, for a table cell; the first number, for an ordered list.
 
 

@@ -40,6 +40,8 @@ def parse(html: str) -> LexborHTMLParser:
     page = html[: MAX_BYTES + 1].encode(errors="replace")
     if len(page) > MAX_BYTES:
         raise UnreadablePage(f"larger than {MAX_BYTES // 2**20} MB")
+    if page.startswith(b"%PDF") or b"\0" in page[:100]:
+        raise UnreadablePage("not HTML")
     page = CODE.sub(b"", page)
     _measure(page)
     page = CLOSES_FORMATTING.sub(b"</x-", OPENS_FORMATTING.sub(b"<x-", page))
