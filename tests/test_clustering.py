@@ -131,6 +131,11 @@ def test_a_page_on_a_wider_or_narrower_subject_covers_nothing():
     assert outcome(keyword("cold brew ratio", [""]), bank=bank) == [WRITE]
 
 
+def test_a_title_also_counts_with_its_padding():
+    page = BankPage("/p/1", "Tea Guide | Me")
+    assert outcome(keyword("tea guide"), bank=[page]) == [("covered", "/p/1")]
+
+
 def test_a_written_article_is_not_covered_by_its_own_page():
     page = BankPage("https://me.example/tea-pot", "Tea pot")
     assert outcome(keyword("tea pot", written=True), bank=[page]) == [WRITE]

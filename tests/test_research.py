@@ -10,10 +10,11 @@ def raw(site):
     return json.loads(site.read(f"cache/{SLUG}/ahrefs-data-raw.json"))
 
 
-def test_a_bare_keyword_gets_its_pages_from_wikipedia_alone(site):
+def test_a_bare_keyword_becomes_an_article_with_wikipedia_alone(site):
     Search.serving(site, "wikipedia")
     site.keywords({"keyword": "cold brew ratio", "sources": ""})
-    site.doit("run", f"analysis:{SLUG}")
+    site.doit()
+    assert site.article()["sources"]
     assert site.standin.count("page") >= 6
     assert "Wikipedia" in site.result("research")["risks"][0]
     assert raw(site)["result"]["hits"][0]["snippet"] == "About it & more"

@@ -13,7 +13,7 @@ from typing import Literal
 from urllib.parse import urljoin
 
 from steps.content.model import BankPage
-from steps.content.phrasing import Form, normal_form, page_key, page_name, title_subject
+from steps.content.phrasing import SITE_NAME, Form, normal_form, page_key, page_name, title_subject
 
 TOP = 10
 SHARED = 4  # This many of the top results in common make two keywords one search.
@@ -69,7 +69,8 @@ class Bank:
         }
         self._answers: dict[Form, dict[str, str]] = defaultdict(dict)
         for page in pages:
-            self._add(title_subject(page.title), page.url, "the title")
+            for title in {SITE_NAME.sub("", page.title), title_subject(page.title)}:
+                self._add(title, page.url, "the title")
             self._add(page_name(page.url), page.url, "the address")
         for page in pages:
             for anchor in page.anchors:
