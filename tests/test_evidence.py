@@ -70,6 +70,7 @@ def page(text):
         "Installing an air-source unit comes to over $12,000.",
         "Bills fell for 40 percent of owners.",
         "Bills fell for forty per cent of owners, Northgate Energy found in 2022.",
+        "Five in six engineers favour underfloor pipes.",
         "Two in five owners saw their bills fall.",
         "The quiet model costs $1200 and the basic model $900.",
         "Allow 2–3 days for fitting.",
@@ -186,6 +187,12 @@ def test_numbering_names_and_idioms_are_not_claims(body):
 def test_the_keywords_own_figure_is_not_a_claim():
     claims = check("These pumps cost under $500, or $450.", keyword="pumps under $500")
     assert [claim.text for claim in claims] == ["$450"]
+
+
+def test_an_acronym_stands_for_its_name():
+    sources = page("The Clean Heat Board says 30% of boilers leak.")
+    assert check("The CHB says 30% of boilers leak.", sources)[0].support
+    assert "NHS" in check("The NHS says 30% of boilers leak.", sources)[0].reason
 
 
 def test_a_claim_says_where_it_is():

@@ -16,6 +16,7 @@ CLAUSE_END = re.compile(
 )
 UNSPACED_RUN = re.compile(rf"[{UNSPACED}]+")
 SPACED_WORD = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?")
+LONG_NAME = re.compile(r"\b[A-Z][a-z]+(?: (?:of |for )?[A-Z][a-z]+){1,5}")
 # A capital says nothing at the start of a sentence, unless the word goes on to report something.
 REPORTS = re.compile(
     r"(?<!s)(?:['’]s \d*\s?(?:report|survey|study|research)| (?:says|said|found|finds|reports|"
@@ -30,6 +31,15 @@ def terms(text: str, language: str) -> list[str]:
     for run in UNSPACED_RUN.findall(text):
         found += map("".join, itertools.pairwise(run))
     return [root for word in found if (root := term(word, language))]
+
+
+def initials(text: str, language: str) -> Weights:
+    """So that a passage about the Environmental Protection Agency is one about the EPA."""
+    runs = (
+        [word[0] for word in name.split() if word[0].isupper()] for name in LONG_NAME.findall(text)
+    )
+    tails = ("".join(run[start:]) for run in runs for start in (0, 1))
+    return weighed(" ".join(tails), SENTENCE, language)
 
 
 def merged(*parts: Mapping[str, float]) -> Weights:
@@ -100,9 +110,14 @@ def capitalised(text: str, language: str) -> dict[str, str]:
     return {
         term(word[0], language): word[0]
         for word in found
-        if word[0][1:] != word[0][1:].lower()
+        if (word[0].isalpha() and word[0][1:] != word[0][1:].lower())
         or (word[0][0].isupper() and REPORTS.match(text, word.end()))
-        or (word[0][0].isupper() and trusted and not _opens(text, word.start()))
+        or (
+            word[0][0].isupper()
+            and trusted
+            and word[0].isalpha()
+            and not _opens(text, word.start())
+        )
     }
 
 

@@ -16,6 +16,7 @@ from steps.content.evidence.units import (
     any_of,
     names,
 )
+from steps.content.evidence.vocabulary import term
 
 START = rf"(?<!{LETTER}(?={LETTER}))"
 SIGNS = [name for name, (kind, _) in UNITS.items() if kind in CURRENCIES and name.upper() != name]
@@ -56,6 +57,7 @@ PHONE = re.compile(
 )
 # In "1500 integrations" the number is no year.
 COUNTED = re.compile(r"\+|(?<![Ii]n \d{4})(?<!the \d{4})(?<!20[1-3]\d) [a-z]{2,}[^\Wsu]s\b")
+IN_WORD = re.compile(rf"(?<={LETTER})|(?<=[A-Z]{{2}}-)")  # CO2, GPT-4.
 ADDRESS = re.compile(r"https?://\S+|www\.\S+")
 EXACT_UNITS = names("date clock phone ratio")
 
@@ -69,6 +71,8 @@ class Figure(NamedTuple):
     hedge: str = ""  # "about", "over" or "under".
     period: str = ""  # "month" in "$20 a month".
     spelled: bool = False
+    counts: str = ""  # The term for "homes" in "400 homes".
+    fraction: bool = False  # "A third" or "one in four", which is never meant exactly.
 
 
 def figures(text: str, language: str) -> list[Figure]:
@@ -80,7 +84,7 @@ def figures(text: str, language: str) -> list[Figure]:
             rest = rest[: figure.start] + "\0" * (figure.end - figure.start) + rest[figure.end :]
     found = sorted([*found, *_amounts(rest, language)])
     starts = [*(figure.start for figure in found[1:]), len(text)]
-    return [_qualified(text, f, end) for f, end in zip(found, starts, strict=False)]
+    return [_qualified(text, f, end, language) for f, end in zip(found, starts, strict=False)]
 
 
 def _fixed_forms(text: str) -> Iterator[Figure]:
@@ -88,7 +92,7 @@ def _fixed_forms(text: str) -> Iterator[Figure]:
     for match in SHARE.finditer(text) if any(share in lower for share in SHARES) else ():
         end = match.start() + len(re.sub(r" (?:of|the)$", "", match[0]))
         share = SHARES.get(match[0].lower(), Fraction())
-        yield Figure(match.start(), end, (share,), "%", hedge="about", spelled=True)
+        yield Figure(match.start(), end, (share,), "%", fraction=True)
     if not re.search(r"\d", text):
         return
     for pattern in DATES:
@@ -116,6 +120,8 @@ def _amounts(text: str, language: str) -> Iterator[Figure]:
         if last and numeral.start < last[0].end:
             continue
         figure = _with_unit(text, numeral, last[0].end if last else 0)
+        if text[figure.start].isdigit() and IN_WORD.match(text, figure.start):
+            continue
         if last and (joined := _joined(text, *last, figure, numeral)):
             figure = joined
         elif last:
@@ -155,7 +161,7 @@ def _joined(text: str, low: Figure, first: Numeral, high: Figure, second: Numera
     if OUT_OF.fullmatch(gap) and not low.unit and not high.unit:
         top, bottom = (*high.values, *low.values) if gap == "分之" else (*low.values, *high.values)
         if 0 < top < bottom <= 1000 and top.denominator == 1:
-            return Figure(low.start, high.end, (100 * top / bottom,), "%", hedge="about")
+            return Figure(low.start, high.end, (100 * top / bottom,), "%", fraction=True)
     between = AND.fullmatch(gap) and BETWEEN.search(text, max(0, low.start - 20), low.start)
     if not (TO.fullmatch(gap) or between):
         return None
@@ -179,7 +185,7 @@ def _year_or_amount(text: str, figure: Figure) -> Figure:
     return figure
 
 
-def _qualified(text: str, figure: Figure, limit: int) -> Figure:
+def _qualified(text: str, figure: Figure, limit: int, language: str) -> Figure:
     if figure.unit in EXACT_UNITS:
         return figure
     before = HEDGE.search(text, max(0, figure.start - 20), figure.start)
@@ -187,6 +193,8 @@ def _qualified(text: str, figure: Figure, limit: int) -> Figure:
     if "+" in text[figure.start : figure.end + 1] and not hedge:
         hedge = "over"
     after = re.split(r"[,;.(，。]", text[figure.end : min(limit, figure.end + 45)])[0]
+    if not figure.unit and (noun := re.match(rf"[+ -]+({LETTER}+)", after)):
+        figure = figure._replace(counts=term(noun[1], language))
     period = PERIOD.search(BILLED.sub("", after)) or PERIOD.search(
         BILLED.sub("", text[max(0, figure.start - 6) : figure.start])
     )

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from steps.content.evidence.context import SIBLING, SUBJECT, Weights
+from steps.content.evidence.context import CLAUSE, SIBLING, SUBJECT, Weights
 from steps.content.evidence.figures import Figure
 from steps.content.evidence.index import Index
 from steps.content.evidence.mentions import Mention
@@ -11,8 +11,9 @@ from steps.content.evidence.vocabulary import broad
 
 UNKNOWN_WORD = 0.5  # The weight of a word that no source uses: a paraphrase, or an invention.
 TOPIC_WORD = SETTING_WORD = 0.5
+ASIDE = 0.5  # The weight of a claim's words outside the figure's clause.
 LONG_PASSAGE = 2.5  # A claim need not repeat more of a passage than about four words.
-OTHER_SUBJECT = 0.55  # What is left of the fit when the subject is swapped.
+OTHER_SUBJECT = 0.45  # What is left of the fit when the subject is swapped.
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,15 @@ class Scale:
             subject = (
                 dict.fromkeys(sorted(statement.setting & index.rarity.keys()), SUBJECT) | subject
             )
-        self._claimed = {root: near * self._weight(root) for root, near in subject.items()}
-        self._lead = statement.lead - vague if statement.figure.unit != "date" else set()
+        self._claimed = {
+            root: (near if near == CLAUSE else ASIDE) * self._weight(root)
+            for root, near in subject.items()
+        }
+        self._figure, self._lead = statement.figure, statement.lead - vague
         self._total = sum(self._claimed.values())
         self._setting = sorted(statement.setting - subject.keys())
         self.specific = subject.keys() - vague
+        self.core = {root for root in self.specific if subject[root] == CLAUSE} or self.specific
 
     def fit(self, mention: Mention) -> float:
         """How much of each side's subject the other has, like a cosine: from 0 to 1."""
@@ -63,12 +68,17 @@ class Scale:
         return fit * OTHER_SUBJECT if self._swaps_subject(mention) else fit
 
     def _swaps_subject(self, mention: Mention) -> bool:
-        """As "glass is 45% of waste" does to "food is 45% of waste"."""
-        theirs = mention.lead - self._topic
+        """As "glass is 45% of waste" does to "food is 45% of waste", or "9 staff" to "9 vans"."""
+        if self._figure.unit == "date":
+            return False
+        counted = {self._figure.counts, mention.figure.counts} - {""}
+        if len(counted) == 2 and self._figure.counts not in mention.context:
+            return mention.figure.counts not in self._claimed
+        mine, theirs = self._lead, mention.lead - self._topic
         return bool(
-            self._lead
+            mine
             and theirs
-            and self._lead.isdisjoint(mention.context)
+            and mine.isdisjoint(mention.context)
             and theirs.isdisjoint([*self._claimed, *self._setting])
         )
 

@@ -14,7 +14,6 @@ from steps.content.evidence.values import agrees, is_distinctive
 
 ENOUGH = 0.28  # The least fit that is support.
 RIVAL_LEAD = 0.2  # By how much another figure must fit better to take a claim's subject.
-SIBLING_LEAD = 0.05  # The same, within one paragraph or row.
 NOWHERE = "is in no source. Use a figure that a source gives, or say it without one."
 OWN_ONLY = (
     "is a claim about this site, and the site's own facts and row data do not make it. "
@@ -46,7 +45,7 @@ def match_figure(statement: Statement, index: Index) -> Support | str:
         if (
             _is_enough(scored, figure, scale)
             and not _stray_names(statement, scored.mention, index)
-            and not any(_outdoes(rival, scored, scale.specific) for rival in rivals)
+            and not any(_outdoes(rival, scored, scale) for rival in rivals)
         ):
             return scored.mention.support
     return _reason(statement, equal, rivals, index)
@@ -86,13 +85,22 @@ def _stray_names(statement: Statement, mention: Mention, index: Index) -> list[s
     ]
 
 
-def _outdoes(rival: Scored, scored: Scored, specific: set[str]) -> bool:
+def _outdoes(rival: Scored, scored: Scored, scale: Scale) -> bool:
     """Whether the sources give another figure for just what the claim is about."""
     one, other = rival.mention, scored.mention
-    side_by_side = one.source is other.source and one.line == other.line
-    return rival.fit > scored.fit + (SIBLING_LEAD if side_by_side else RIVAL_LEAD) and any(
-        one.context.get(root, 0) >= HEADING > other.context.get(root, 0) for root in specific
+    if one.source is other.source and one.line == other.line:
+        return (
+            rival.fit > scored.fit
+            and _only_in(one, other, scale.core)
+            and not _only_in(other, one, scale.specific)
+        )
+    return rival.fit > scored.fit + RIVAL_LEAD and any(
+        one.context.get(root, 0) >= HEADING and root not in other.context for root in scale.core
     )
+
+
+def _only_in(one: Mention, other: Mention, roots: set[str]) -> bool:
+    return any(one.context.get(root, 0) >= HEADING > other.context.get(root, 0) for root in roots)
 
 
 def _reason(statement: Statement, equal: list[Scored], rivals: list[Scored], index: Index) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from steps.content.evidence.context import Weights, around, lead, merged, weighed
+from steps.content.evidence.context import Weights, around, initials, lead, merged, weighed
 from steps.content.evidence.figures import Figure
 from steps.content.evidence.model import Support
 from steps.content.evidence.passages import Passage, show
@@ -50,6 +50,7 @@ def mentions(source: Source, found: list[Passage], language: str) -> Iterator[li
             heading = weighed(" . ".join(titles[-1:]), HEADING, language)
             setting = merged(
                 heading,
+                initials(f"{before} {passage.text}", language),
                 weighed(" . ".join(titles), OUTER_HEADING, language),
                 weighed(f"{before} . {after}", NEIGHBOUR, language),
             )
@@ -62,6 +63,7 @@ def mentions(source: Source, found: list[Passage], language: str) -> Iterator[li
             yield [
                 Mention(*where, shown, leading, subject, heading, merged(setting, subject))
                 for shown, subject in subjects
+                if subject or len(subjects) == 1
             ]
 
 

@@ -36,7 +36,6 @@ IDIOM = re.compile(
     r"24/7|360[ -]?(?:degree|°)|100% (?:sure|certain|perfect)"
     r"|101(?![,.]?\d|%)|1[-:]1\b|1-on-1|\d+x\d|(?:[3-6]G|[48]K|401k)\b"
 )
-GLUED = re.compile(rf"{LETTER}-?$")
 SUFFIX = re.compile(r"(?:st|nd|rd|th|s|D|Rs?|[ºª])\b")  # 3rd, 1990s, 3D.
 LONGEST_LIST = 100
 FEW = 10  # Up to here, a count in words is prose: "two people", "three options".
@@ -67,7 +66,7 @@ def is_claim(figure: Figure, passage: Passage, index: Index, *, own: bool) -> bo
     text = passage.text
     before = text[max(0, figure.start - 40) : figure.start]
     written, after = text[figure.start : figure.end], text[figure.end :]
-    if IDIOM.match(text, figure.start) or (written[0].isdigit() and GLUED.search(before)):
+    if IDIOM.match(text, figure.start):
         return False
     if figure.unit in CURRENCIES or figure.unit == "%":
         return True

@@ -8,6 +8,7 @@ from steps.content.evidence.mentions import Mention
 from steps.content.evidence.units import same_unit
 
 HEDGED_ROUNDING = Fraction(6, 100)  # "About 300" for 292.4.
+FRACTION_POINTS = 3  # "Two-thirds" for 64%.
 PLAIN_ROUNDING = Fraction(5, 1000)  # "23%" for 23.04%.
 
 
@@ -31,7 +32,9 @@ def agrees(claimed: Figure, mention: Mention) -> bool:
 def is_distinctive(figure: Figure) -> bool:
     """Whether it has too many digits to be the same as another figure by chance."""
     value = figure.values[0]
-    return figure.unit in ("clock", "date") or value / _precision(value) >= 100
+    return figure.unit in ("clock", "date") or (
+        not figure.fraction and value / _precision(value) >= 100
+    )
 
 
 def _is_near(value: Fraction, claimed: Figure, stated: Figure) -> bool:
@@ -46,6 +49,8 @@ def _states(claimed: Figure, value: Fraction, stated: Figure) -> bool:
         return False
     if {claimed.hedge, stated.hedge} == {"over", "under"}:
         return False
+    if len(claimed.values) < len(stated.values) and claimed.hedge == "about":
+        return False  # One end of a range is no typical value.
     if claimed.period and stated.period and claimed.period != stated.period:
         return False
     return any(
@@ -59,6 +64,11 @@ def _rounds_to(claimed: Figure, value: Fraction, exact: Fraction) -> bool:
     if claimed.unit in EXACT_UNITS:
         return False
     error = abs(value - exact)
+    if claimed.fraction:
+        leaning = claimed.hedge not in ("over", "under") or (exact > value) == (
+            claimed.hedge == "over"
+        )
+        return leaning and error <= min(FRACTION_POINTS, exact / 10)
     if error > exact * (HEDGED_ROUNDING if claimed.hedge else PLAIN_ROUNDING):
         return False
     if claimed.hedge in ("over", "under"):
@@ -68,8 +78,6 @@ def _rounds_to(claimed: Figure, value: Fraction, exact: Fraction) -> bool:
 
 def _precision(value: Fraction) -> Fraction:
     """The place of the last digit that counts: 100 for 30,500, and a tenth for 4.9."""
-    if value.denominator == 3:
-        return Fraction(4)  # A third is said of 32% to 35%.
     step = Fraction(10**15)
     while value % step and step > Fraction(1, 10**6):
         step /= 10

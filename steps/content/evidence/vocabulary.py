@@ -21,7 +21,7 @@ FILLER = {
     leave less let level like likely list little long look lot low made main make many mark may me
     mean mere might mind minimum more most move much must nearly need never new next no normally
     note now number off offer often once one ones only open other out over overall own part pass
-    past people per perhaps person pick place plan point possible probably provide put quite range
+    past per perhaps pick place plan point possible probably provide put quite range
     rather reach ready real really reasonable receive recent recommend remain report represent
     require research responsible result right roughly rule run said same say see seem set several
     shall she should show significantly similar simply since single sit so some someone something
@@ -48,7 +48,7 @@ SYNONYMS = {
     cost price pay paid charge fee spend spent expense budget
     company business organization organisation org firm
     customer client buyer shopper consumer
-    employee staff worker workforce
+    employee employ staff worker workforce
     home house household residential homeowner family
     start begin entry cheapest
     grow rise increase climb jump rose grew growth
@@ -63,6 +63,7 @@ SYNONYMS = {
     week weekly
     day daily
     last lifetime lifespan life
+    people person
     finish complete completion done
     big large largest biggest
     waste trash garbage rubbish discard throw thrown toss bin
@@ -94,9 +95,9 @@ SYNONYMS = {
     """,
     "zh": "价格 费用 成本 售价 收费 花费 \n 公司 企业",
 }
-# These fit almost any price or duration, so they are weak signs of the same subject.
+# These fit almost any figure, so they are weak signs of the same subject.
 BROAD = {
-    "en": "cost start finish year month week day user tier USA",
+    "en": "cost reduce start finish year month week day user people tier USA",
     "de": "kosten dauer jahr monat woche tag",
     "es": "coste duración año mes semana día",
     "zh": "价格 每月 每年 每天",
