@@ -60,9 +60,9 @@ def make_brief(
         typical_words=_typical_words(pages),
     )
     brief = _trimmed(brief, keyword, tokens // 3 if pages else tokens)
-    wanted = " ".join([keyword, *secondary_keywords, *subtopics, *gaps, *brief.questions])
+    topics = (*brief.subtopics, *brief.gaps, *brief.questions, *secondary_keywords)
     room = tokens - count_tokens(brief_file(keyword, brief) + "\n## Evidence\n\n")
-    passages = choose_passages(pages, set(topic_terms(wanted, language)), language, room)
+    passages = choose_passages(pages, keyword, topics, language, room)
     brief = replace(brief, passages=passages)
     return _with_terms(brief, lesser_terms, keyword, language, tokens) if len(pages) > 2 else brief
 

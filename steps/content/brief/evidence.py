@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from steps.content.brief.file import Passage, heading_line
@@ -18,6 +18,8 @@ FIGURE = re.compile(
 )
 SPECIFIC_TERMS = 6  # With fewer, and no figure, a sentence is likely to be a platitude.
 REPEAT_WORTH = 0.1  # Of a term that a chosen passage already has.
+TOPIC_WORTH = 6
+TOPIC_REPEAT_WORTH = 0.55
 SAME_WORDS = 0.75  # The share of its terms that makes a passage a repeat of another.
 
 
@@ -30,11 +32,16 @@ class Candidate:
 
 
 def choose_passages(
-    pages: Sequence[Page], wanted: set[str], language: str, tokens: int
+    pages: Sequence[Page], keyword: str, topics: Sequence[str], language: str, tokens: int
 ) -> tuple[Passage, ...]:
-    """Greedy weighted coverage. `wanted` holds the terms of the keywords and the outline."""
-    candidates = list(_candidates(pages, wanted, language))
+    """Greedy weighted coverage of the shared terms, and of the topics that will be written up."""
+    subject = set(topic_terms(keyword, language))
+    # A topic counts as one more term of the passages about it. No stem starts with "#".
+    needs = {f"#{topic}": set(topic_terms(topic, language)) - subject for topic in topics}
+    wanted = subject.union(*needs.values())
+    candidates = list(_candidates(pages, wanted, needs, language))
     worth = _worth(pages, wanted)
+    worth.update(dict.fromkeys(needs, TOPIC_WORTH))
     opened: Counter[str] = Counter()
     per_source: Counter[str] = Counter()
 
@@ -69,7 +76,7 @@ def choose_passages(
         tokens -= cost(candidate)
         per_source[candidate.passage.source_id] += 1
         for term in own:
-            worth[term] *= REPEAT_WORTH
+            worth[term] *= TOPIC_REPEAT_WORTH if term in needs else REPEAT_WORTH
         heading = heading_line(candidate.passage)
         opened[heading] += 1
         for sibling in siblings.pop(heading, ()):  # Their heading is now paid for.
@@ -77,7 +84,9 @@ def choose_passages(
     return tuple(candidates[at].passage for at in sorted(chosen))
 
 
-def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> Iterator[Candidate]:
+def _candidates(
+    pages: Sequence[Page], wanted: set[str], needs: Mapping[str, set[str]], language: str
+) -> Iterator[Candidate]:
     for page in pages:
         for section in page.sections:
             # What stands under no heading of its own mostly opens or closes the page.
@@ -85,10 +94,11 @@ def _candidates(pages: Sequence[Page], wanted: set[str], language: str) -> Itera
             standing = 2.0 if page.is_notes else 0.65 if framing else 1.0
             for text in passages_of(section, page, language):
                 about = set(topic_terms(text, language))
-                own = tuple(sorted(about.union(terms(f"{text} {section.label}", language))))
+                own = about.union(terms(f"{text} {section.label}", language))
+                own |= {name for name, need in needs.items() if len(need & own) * 2 > len(need)}
                 quality = standing * _quality(text, about, wanted)
                 passage = Passage(page.id, section.label, text)
-                yield Candidate(passage, own, count_tokens(f"- {text}"), quality)
+                yield Candidate(passage, tuple(sorted(own)), count_tokens(f"- {text}"), quality)
 
 
 def _quality(text: str, about: set[str], wanted: set[str]) -> float:

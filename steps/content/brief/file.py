@@ -82,9 +82,11 @@ def read_brief(markdown: str) -> Brief:
         elif section is not None:
             section.append(text)
         elif heading or source_id or not (INTENT.match(text) or LENGTH.match(text)):
-            own_id, text = _without_source(text)
-            passages.append(Passage(own_id or source_id, heading, text))
-    intent, length = INTENT.search(markdown), LENGTH.search(markdown)
+            # Under a source's heading, "[S2]" is that page's own text and names no other source.
+            own_id, text = (source_id, text) if source_id else _without_source(text)
+            passages.append(Passage(own_id, heading, text))
+    head = markdown.partition("\n###")[0]
+    intent, length = INTENT.search(head), LENGTH.search(head)
     key_terms = (term.strip() for term in re.split("[,;，、]", ",".join(lists["terms"])))
     return Brief(
         intent[1].strip() if intent else "",

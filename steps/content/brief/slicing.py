@@ -1,5 +1,6 @@
 """Deals a brief's passages out to the sections of an outline."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import log, sqrt
@@ -8,9 +9,20 @@ from steps.content.brief.file import Brief, Passage
 from steps.content.generic import topic_terms
 from steps.content.words import count_tokens
 
-MIN_PASSAGES = 3  # A section with fewer borrows from the others.
+MIN_PASSAGES = 4  # A section with fewer borrows from the others.
+RELEVANT_SHARE = 0.3  # Of the score of a topic's best passage.
+REUSE_WORTH = 0.3
+SPARE_WORTH = 0.01  # So that among irrelevant passages an unused one wins.
 HEADING_WEIGHT = 1.5
 ASSOCIATION_WEIGHT = 0.5
+# Kinds of answer: what asks for one, and what gives one. Each counts as a term.
+ANSWERS = {
+    "#duration": (
+        r"how long|wie lange|cuánto (?:tiempo|dura)",
+        r"\b(?:minute|hour|day|week|month)s\b",
+    ),
+    "#price": (r"how much|cost|pric|budget|kost|preis|precio", r"[$€£¥]"),
+}
 
 Vector = dict[str, float]
 
@@ -20,8 +32,8 @@ def slice_brief(
 ) -> list[list[Passage]]:
     """For each topic, passages of at most `tokens` in all, the most relevant first.
 
-    A passage goes to one topic only, unless there are too few to go round. No topic is left
-    without one while the brief has any.
+    A passage goes to a second topic only if that has nothing nearly as relevant. No topic is left
+    without a passage while the brief has any.
     """
     passages = brief.passages
     if not passages or not topics:
@@ -32,28 +44,34 @@ def slice_brief(
     room = [tokens] * len(topics)
     uses = [0] * len(passages)
 
-    def deal(topic: int, at: int) -> None:
-        slices[topic].append(at)
-        room[topic] -= sizes[at]
-        uses[at] += 1
+    def best(topic: int, floor: float, reuse: bool) -> tuple[float, int] | None:
+        row, own = relevance[topic], slices[topic]
+        offers = (
+            ((score + SPARE_WORTH) * REUSE_WORTH ** uses[at], -at)
+            for at, score in enumerate(row)
+            if score >= floor and (not uses[at] or (reuse and at not in own))
+            if sizes[at] <= room[topic] or not own
+        )
+        return max(offers, default=None)
 
-    def fits(topic: int, at: int) -> bool:
-        return at not in slices[topic] and (sizes[at] <= room[topic] or not slices[topic])
+    def deal(most: int, floors: Sequence[float], reuse: bool) -> None:
+        """In rounds, so that no topic is starved; in each, the keenest topic picks first."""
+        hungry = list(range(len(topics)))
+        while hungry:
+            offers = {t: best(t, floors[t], reuse) for t in hungry if len(slices[t]) < most}
+            hungry = sorted(filter(offers.get, offers), key=lambda t: offers[t] or (), reverse=True)
+            for topic in hungry:
+                if offer := best(topic, floors[topic], reuse):
+                    slices[topic].append(at := -offer[1])
+                    room[topic] -= sizes[at]
+                    uses[at] += 1
 
-    # The strongest matches are settled first, up to a fair share, so that no topic is starved.
-    pairs = sorted(
-        (-score, topic, at) for topic, row in enumerate(relevance) for at, score in enumerate(row)
-    )
-    fair_share = max(1, len(passages) // len(topics))
-    for limit, only_relevant in ((fair_share, True), (len(passages), True), (fair_share, False)):
-        for score, topic, at in pairs:
-            wanted = len(slices[topic]) < limit and (score < 0 or not only_relevant)
-            if wanted and not uses[at] and fits(topic, at):
-                deal(topic, at)
-    for topic, row in enumerate(relevance):
-        for at in sorted(range(len(passages)), key=lambda at: (uses[at], -row[at])):
-            if len(slices[topic]) < min(MIN_PASSAGES, fair_share) and fits(topic, at):
-                deal(topic, at)
+    relevant = [max(max(row) * RELEVANT_SHARE, 1e-9) for row in relevance]
+    enough = max(1, min(MIN_PASSAGES, len(passages) // len(topics)))
+    deal(enough, relevant, reuse=True)
+    deal(len(passages), relevant, reuse=False)
+    deal(enough, [0] * len(topics), reuse=True)
+    deal(len(passages) // len(topics), [floor / 3 for floor in relevant], reuse=False)
     return [[passages[at] for at in chosen] for chosen in slices]
 
 
@@ -63,6 +81,7 @@ def _relevance(
     counts = [
         {
             **dict.fromkeys(topic_terms(passage.text, language), 1.0),
+            **{kind: 1.0 for kind, (_, gives) in ANSWERS.items() if re.search(gives, passage.text)},
             **dict.fromkeys(topic_terms(passage.heading, language), HEADING_WEIGHT),
         }
         for passage in passages
@@ -77,14 +96,16 @@ def _relevance(
 
     def scores(query: Vector) -> list[float]:
         found = [0.0] * len(passages)
-        for term, asked in _unit(query).items():
+        for term, need in _unit(query).items():
             for at, weight in holders[term]:
-                found[at] += asked * weight
+                found[at] += need * weight
         return found
 
     rows = []
     for topic in topics:
-        direct = scores({t: rarity[t] for t in topic_terms(topic, language) if t in rarity})
+        asked = topic_terms(topic, language)
+        asked += [kind for kind, (asks, _) in ANSWERS.items() if re.search(asks, topic.lower())]
+        direct = scores({term: rarity[term] ** 2 for term in asked if term in rarity})
         # A heading has few words, so those of its best passages stand in for the rest.
         associated: Vector = {}
         for at in sorted(range(len(passages)), key=direct.__getitem__, reverse=True)[:3]:

@@ -56,7 +56,8 @@ class BankIndex:
                 rivals.pop(phrase.terms, None)
             elif holder.page != at and phrase.rank == holder.phrase.rank:
                 rivals[phrase.terms] += 1
-        text = " ".join([title_subject(page.title), *page.anchors])
+        # A page such as "Services" has no phrase, and is close to no article.
+        text = " ".join([title_subject(page.title), *page.anchors]) if phrases else ""
         self.terms.append(tuple(dict.fromkeys(topic_terms(text, self.language))))
         for term in self.terms[-1]:
             self._holders.setdefault(term, []).append(at)

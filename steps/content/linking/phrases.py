@@ -25,6 +25,7 @@ JOINING = frozenset(
 # Around a title's subject. Fewer than the generic words, which would cut "New York" to "York".
 PADDING = frozenset(
     "best top guide tips ideas easy simple quick complete ultimate perfect beginner beginners "
+    "choose choosing find understanding services 101 "
     "explained tutorial step steps way ways need know about make use beste besten anleitung "
     "ratgeber tipps richtig anfänger mejor mejores guía completa consejos principiantes".split()
 )
@@ -42,7 +43,7 @@ class Rank(IntEnum):
     """How surely a phrase describes its page."""
 
     PART_OF_TITLE = 0
-    SLUG = 1
+    SUBJECT = 1  # The title or the slug, without its padding.
     TITLE = 2
     ANCHOR = 3
 
@@ -75,14 +76,14 @@ def phrases_of(page: BankPage, language: str) -> Iterator[Phrase]:
     bare = whole if lead.isascii() else WORD.findall(GENERIC_UNSPACED.sub(" ", lead))
     title = _core(bare, language)
     if title != whole:
-        yield from _phrase(title, Rank.TITLE, language)
+        yield from _phrase(title, Rank.SUBJECT, language)
     slug = WORD.findall(page_name(page.url))
     if " ".join(slug) != " ".join(whole).lower():
         slug = _core(slug, language)
         # A slug that the title does not bear out may be out of date, or a mere category.
         titled = set(terms_of(WORD.findall(page.title), language))
         if len(slug) > 1 and titled.issuperset(terms_of(slug, language)):
-            yield from _phrase(slug, Rank.SLUG, language)
+            yield from _phrase(slug, Rank.SUBJECT, language)
     if not SPACELESS.search(lead):
         meaningful = [at for at, word in enumerate(title) if term_of(word, language)]
         for count in range(max(3, -(-len(meaningful) * 3 // 5)), min(len(meaningful), 8)):
