@@ -42,7 +42,7 @@ of engineers favour underfloor pipes
 """
 FACTS = """\
 Our call-out fee is £80. We are open from 8am to 6pm. Phone: 0113 496 0000.
-We are Gas Safe certified.
+We are Gas Safe certified. Rated 4.9/5.
 """
 ROW = "- population: 793139\n- boiler price: 2100\n- response_minutes: 45\n- founded: 1998"
 SOURCES = [
@@ -94,6 +94,7 @@ def page(text):
         "The city is home to 793,139 people.",
         "We reach you within 45 minutes.",
         "We have served the city since 1998.",
+        "Customers give us 4.9 stars.",
         "We fit a boiler for £2,100.",
         "We recommend setting aside $180 a year for servicing.",
     ],

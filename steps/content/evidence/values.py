@@ -8,7 +8,7 @@ from steps.content.evidence.mentions import Mention
 from steps.content.evidence.units import same_unit
 
 HEDGED_ROUNDING = Fraction(6, 100)  # "About 300" for 292.4.
-FRACTION_POINTS = 3  # "Two-thirds" for 64%.
+FRACTION_POINTS = Fraction(3)  # "Two-thirds" for 64%.
 PLAIN_ROUNDING = Fraction(5, 1000)  # "23%" for 23.04%.
 
 
@@ -31,10 +31,10 @@ def agrees(claimed: Figure, mention: Mention) -> bool:
 
 def is_distinctive(figure: Figure) -> bool:
     """Whether it has too many digits to be the same as another figure by chance."""
+    if figure.unit in ("clock", "date"):
+        return True
     value = figure.values[0]
-    return figure.unit in ("clock", "date") or (
-        not figure.fraction and value / _precision(value) >= 100
-    )
+    return not figure.fraction and (value.denominator > 1 or value / _precision(value) >= 100)
 
 
 def _is_near(value: Fraction, claimed: Figure, stated: Figure) -> bool:
