@@ -1,43 +1,32 @@
 import gzip
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from steps.content.model import BankPage
 from steps.errors import InputError
 from steps.inputs.anchors import bank_pages
+from steps.inputs.bank_import import import_links
 from steps.inputs.linkbank import bank_files, read_bank
 from steps.inputs.site_pages import SitePage
 from steps.settings.site import Site
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        answer = self.server.pages.get(self.path, (404, {}))
-        status, headers = answer if isinstance(answer, tuple) else (200, {})
-        body = b"" if isinstance(answer, tuple) else answer
-        self.send_response(status)
-        for name, value in {"Content-Type": "text/html", **headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body.encode() if isinstance(body, str) else body)
-
-    def log_message(self, *args):
-        pass
+from steps.workspace import Workspace
+from tests.standin.server import Response
+from tests.standin.website import Website
 
 
 @pytest.fixture
 def web(desk):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.pages, server.asked = {}, []
-        host = f"127.0.0.1:{server.server_port}"
-        server.url = f"http://{host}"
-        desk.write("pseo.toml", f'[site]\nurl = "{server.url}"\n[fetch]\nallow_hosts = ["{host}"]')
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+    """Serves `web.pages`, which maps a path to a body or a whole Response."""
+
+    def answer(request):
+        found = web.pages.get(request.path, Response(status=404))
+        return found if isinstance(found, Response) else Response(found)
+
+    with Website() as web:
+        web.pages, web.routes["/"] = {}, answer
+        host = web.url.removeprefix("http://")
+        desk.write("pseo.toml", f'[site]\nurl = "{web.url}"\n[fetch]\nallow_hosts = ["{host}"]')
+        yield web
 
 
 def sitemap(web, paths, root="urlset", entry="url"):
@@ -115,7 +104,7 @@ def test_a_site_is_read_through_its_index_politely_and_once(desk, web):
         "/a.xml.gz": gzip.compress(sitemap(web, paths).encode()),
         "/b.txt": f"{web.url}/sum\n",
         "/tea": page("Green Tea &amp; Milk", h1="Brewing<br>green <b>tea</b>"),
-        "/moved": (301, {"Location": "/pot"}),
+        "/moved": Response("", 301, {"Location": "/pot"}),
         "/pot": page("Moka Pot", '<link rel="canonical" href="/pot/">'),
         "/hidden": page("Hidden", '<meta name="Robots" content="NOINDEX, follow">'),
         "/copy": page("Copy", '<link rel="canonical" href="/tea">'),
@@ -138,22 +127,36 @@ def test_a_site_is_read_through_its_index_politely_and_once(desk, web):
         "/bare": "no title",
     }
     assert desk.json("links", "import", web.url)["added"] == []
-    assert (web.asked.count("/tea"), web.asked.count("/private")) == (1, 0)
+    assert (web.paths.count("/tea"), web.paths.count("/private")) == (1, 0)
 
 
 def test_a_second_run_fetches_only_what_failed(desk, web):
-    web.pages |= {"/sitemap.xml": sitemap(web, ["/a", "/b"]), "/a": page("A"), "/b": (503, {})}
+    web.pages |= {
+        "/sitemap.xml": sitemap(web, ["/a", "/b"]),
+        "/a": page("A"),
+        "/b": Response(status=503),
+    }
     assert "again" in desk.run("links", "import", web.url, status=1)
     web.pages["/b"] = page("B")
     assert desk.json("links", "import", web.url)["added"] == [f"{web.url}/b"]
-    assert web.asked.count("/a") == 1
+    assert web.paths.count("/a") == 1
+
+
+def test_an_interrupted_import_keeps_what_it_fetched(desk, web):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    web.pages |= {"/sitemap.xml": sitemap(web, ["/a", "/b"]), "/a": page("A"), "/b": page("B")}
+    with pytest.raises(KeyboardInterrupt):
+        import_links(desk.root, Workspace(desk.root).settings, web.url, progress=interrupt)
+    assert [page.title for page in read_bank(desk.root)] == ["A"]
 
 
 def test_a_site_that_keeps_refusing_is_left_alone(desk, web):
-    web.pages |= {f"/{number}": (429, {}) for number in range(400)}
+    web.pages |= {f"/{number}": Response(status=429) for number in range(400)}
     file = desk.write("map.xml", sitemap(web, list(web.pages)))
     assert desk.json("links", "import", file, status=1)["not_tried"] == 375
-    assert len(web.asked) < 400
+    assert len(web.paths) < 400
 
 
 def test_a_table_keeps_its_own_anchors_and_the_banks(desk, web):
@@ -173,7 +176,7 @@ def test_a_table_keeps_its_own_anchors_and_the_banks(desk, web):
 def test_a_private_address_must_be_allowed(desk, web):
     desk.write("pseo.toml", "")
     assert "allow_hosts" in desk.run("links", "import", f"{web.url}/sitemap.xml", status=2)
-    assert web.asked == []
+    assert web.paths == []
 
 
 @pytest.mark.parametrize(
