@@ -5,36 +5,20 @@
 FOLDER has clusters.json (keyword -> page ids), truth.json (id -> {"url"}) and pages/ID.html.gz.
 """
 
-import gzip
-import json
 import time
 from collections import Counter
 from pathlib import Path
 
 import click
+from claims import read_topics
 
 from steps.content.brief import brief_file, make_brief
-from steps.content.extraction import extract
 from steps.content.generic import topic_terms
 from steps.content.markdown import blocks
 from steps.content.model import Research, Source
 from steps.content.words import count_tokens, terms
 
 PAGES = 6
-
-
-def read_topics(folder: Path) -> dict[str, list[Source]]:
-    truth = json.loads((folder / "truth.json").read_bytes())
-
-    def source(number: int, page_id: str) -> Source:
-        html = gzip.decompress((folder / "pages" / f"{page_id}.html.gz").read_bytes())
-        page = extract(html.decode(errors="replace"))
-        return Source(f"S{number}", page.title, truth[page_id]["url"], page.markdown)
-
-    return {
-        keyword: [source(number, page_id) for number, page_id in enumerate(ids[:PAGES], 1)]
-        for keyword, ids in json.loads((folder / "clusters.json").read_bytes()).items()
-    }
 
 
 def kept(text: str, sources: list[Source], split) -> str:
@@ -52,7 +36,8 @@ def kept(text: str, sources: list[Source], split) -> str:
 def main(folder: Path, tokens: int, save: Path | None) -> None:
     print("| Keyword | Source tokens | Brief tokens | All terms | Topic terms | CPU ms |")
     print("|---|---|---|---|---|---|")
-    for keyword, sources in read_topics(folder).items():
+    for keyword, found in read_topics(folder).items():
+        sources = found[:PAGES]
         start = time.process_time()
         text = brief_file(keyword, make_brief(keyword, Research(), sources, tokens=tokens))
         milliseconds = (time.process_time() - start) * 1000

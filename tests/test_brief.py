@@ -129,7 +129,8 @@ def test_a_search_that_no_page_answers_is_a_gap():
 
 def test_chinese_pages_give_topics_terms_and_evidence():
     sections = {
-        "研磨粗细": "粗研磨可以避免滤纸堵塞，也能减少咖啡的苦味和细粉。我们的磨豆机是全国销量第一的产品。",
+        "研磨粗细": "粗研磨可以避免滤纸堵塞，也能减少咖啡的苦味和细粉。"
+        "我们的磨豆机是全国销量第一的产品。",
         "浸泡时间": "咖啡粉在室温下浸泡十六个小时，风味最为平衡，时间过长会带来木质味。",
     }
     sources = [page(number, sections=sections) for number in (1, 2, 3)]

@@ -107,5 +107,6 @@ def _is_installed(face: Face) -> bool:
 def _font(face: Face, size: int) -> FreeTypeFont:
     name, index = face
     if face == BUNDLED:
-        return fontpkg.pil.truetype(name, size, weight=700)
+        bundled: FreeTypeFont = fontpkg.pil.truetype(name, size, weight=700)
+        return bundled
     return ImageFont.truetype(name, size, index)

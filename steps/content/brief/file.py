@@ -68,6 +68,7 @@ def _bullets(items: Iterable[str]) -> str:
 
 def read_brief(markdown: str) -> Brief:
     """Text under a heading of a person's own is evidence, so that nothing they add is lost."""
+    markdown = "\n".join(" ".join(line.split()) for line in markdown.splitlines())
     lists: dict[str, list[str]] = {field: [] for field in (*LISTS, "terms")}
     passages: list[Passage] = []
     section: list[str] | None = None
@@ -103,7 +104,7 @@ def _entries(markdown: str) -> list[tuple[int, str]]:
     """Headings with their level; list items and paragraphs, unwrapped, with level 0."""
     entries: list[tuple[int, str]] = []
     continues = False
-    for line in map(str.strip, markdown.split("\n")):
+    for line in markdown.split("\n"):
         heading, bullet = HEADING.match(line), BULLET.match(line)
         if heading:
             entries.append((len(heading[1]), heading[2]))

@@ -13,6 +13,7 @@ FURNITURE = re.compile(
     r"|leave a (?:reply|comment).*|about(?: the authors?| us| me)?|written by .*|authors?"
     r"|subscribe.*|newsletter(?: sign.*)?|sign up(?: now| today| for our .*)?|contact(?: us.*)?"
     r"|get in touch.*|follow us.*|categories|tags|archives?|references|sources|footnotes"
+    r"|(?:join or )?(?:sign|log) in|(?:[\d,+]+ )?customer reviews"
     r"|disclaimer|disclosure|testimonials?|(?:client|customer|success) stories|case studies"
     r"|what['’]s (?:trending|new).*|(?:meet )?our (?:\w+ ){0,3}(?:experts|team|partners|clients)"
     r"|(?:strategic )?partner(?:s|ships)(?: in \w+)?|awards.*|careers|why (?:choose|work with) us.*"

@@ -19,13 +19,12 @@ WHOLE = re.compile(r"[.!。！।][\"”’)」]?$")
 LEANS_BACK = re.compile(
     r"[\"“(]?(?:(?:that|it|its|he|she|his|her|such|both|each one|but|and|or|so|also|then|however"
     r"|instead|otherwise|therefore|thus|plus|yet|still|as a result|as such|yes|(?:once )?again"
-    r"|conversely"
     r"|for (?:example|instance)|in (?:other words|that case|contrast|fact|addition)|if (?:so|not)"
     r"|additionally|furthermore|moreover|similarly|likewise|on the other hand|alternatively|here"
-    r"|the (?:former|latter|same|platform|tool|software|company|client|framework)|doing so|heck"
-    r"|meanwhile|(?:\S+ ){0,3}(?:this|these|those|that['’]s)"
-    r"|(?:(?:if|when|because|since) )?the(?:y|ir)"
-    r"|now that|you['’]ve already|as (?:mentioned|noted)|dies\w*|das ist|dabei|dadurch|daher|damit|deshalb|außerdem|aber|jedoch|er"
+    r"|the (?:former|latter|same|platform|tool|software|company|client|framework)|doing so"
+    r"|conversely|meanwhile|now that|you['’]ve already|as (?:mentioned|noted)"
+    r"|(?:\S+ ){0,3}(?:this|these|those|that['’]s)|(?:(?:if|when|because|since) )?the(?:y|ir)"
+    r"|dies\w*|das ist|dabei|dadurch|daher|damit|deshalb|außerdem|aber|jedoch|er"
     r"|est[oae]s?|es[oae]|pero|además|sin embargo|por (?:eso|ello|ejemplo)|así)\b|no,|well,"
     r"|这|它|因此|所以|但|此外|不过|これ|それ|しかし)",
     re.I,

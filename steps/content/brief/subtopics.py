@@ -32,6 +32,7 @@ CHOOSING = re.compile(
 WHAT_IT_IS = frozenset(["what it is"])
 HOW_TO_CHOOSE = frozenset(["how to choose"])
 FIGURE = re.compile(r"\b\d{1,2}\b")
+QUOTED = re.compile(r"['\"‘“](.+)['\"’”](?:$| [(–—-])")
 DATED = re.compile(r" (?:in|for|of) 20\d\d\b")
 ROUND_UP = re.compile(r"(?:your\b|top\b|(?:the )?(?:best|complete)\b(?! practices|-))", re.I)
 SLOGAN = re.compile(r"\.\s|\?.|^why (?:choos|work with|partner)|^(?:meet|explore|dig into) ", re.I)
@@ -153,12 +154,9 @@ def _headings(
         text = section.heading
         if not text or not section.label.endswith(text) or uses[text.lower()] > 1:
             continue
+        text = _shortened(text, subject, language)
         if section.in_faq or FRAME.fullmatch(text) or _is_container(section, page.words):
             continue
-        lead = SUBTITLE.split(text)[0]
-        # A subtitle is one author's opinion: "Zoho: best for small teams".
-        text = lead if set(topic_terms(lead, language)) - subject else text
-        text = DATED.sub("", text)
         if not page.is_notes and (
             section.words < MIN_SECTION_WORDS
             or any((SLOGAN.search(text), is_hype(text), is_sales_talk(text)))
@@ -178,6 +176,14 @@ def _headings(
                 else section
             )
             yield Heading(text, page, meaning, at / len(sections), section in main, share, run)
+
+
+def _shortened(text: str, subject: frozenset[str], language: str) -> str:
+    """Without a year, or a subtitle that is one author's opinion: "Zoho: best for small teams"."""
+    if quoted := QUOTED.match(text):
+        return quoted[1]
+    lead = SUBTITLE.split(text)[0]
+    return DATED.sub("", lead if set(topic_terms(lead, language)) - subject else text)
 
 
 def _meaning(text: str, subject: frozenset[str], language: str) -> frozenset[str]:

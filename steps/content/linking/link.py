@@ -18,6 +18,8 @@ from steps.content.linking.subject import Subject
 from steps.content.markdown import escape
 from steps.content.words import WORD
 
+RECURRING = 0.5  # The weight of a term that an article uses three times.
+
 
 class Link(NamedTuple):
     url: str
@@ -60,11 +62,7 @@ def link_article(
         if len(placer.placed) < most:
             placer.place(mention)
     if len(placer.placed) < most:
-        # A link on the article's own keyword would tell a search engine to prefer another page.
-        own = terms_of(WORD.findall(subject.keyword), index.language)
-        mentions = [
-            m for text in texts for m in text.mentions(index) if m.target.phrase.terms != own
-        ]
+        mentions = list(_new_mentions(texts, index, weights, subject.keyword))
         placer.place_best(mentions, _worth(mentions, index, weights, subject), most)
     links = [
         Link(index.pages[mention.target.page].url, mention.anchor, "text", mention.offset)
@@ -84,6 +82,19 @@ def _weights(texts: Sequence[Text], keyword: str, language: str) -> dict[str, fl
     counts = Counter(chain.from_iterable(text.topics for text in texts))
     weights = {term: count / (count + 3) for term, count in counts.items()}
     return weights | dict.fromkeys(topic_terms(keyword, language), 1.0)
+
+
+def _new_mentions(
+    texts: Sequence[Text], index: BankIndex, weights: dict[str, float], keyword: str
+) -> Iterator[Mention]:
+    # A link on the article's own keyword would tell a search engine to prefer another page.
+    own = terms_of(WORD.findall(keyword), index.language)
+    for text in texts:
+        for mention in text.mentions(index):
+            phrase = mention.target.phrase
+            in_passing = phrase.is_a_guess and weights.get(phrase.terms[0], 0) < RECURRING
+            if phrase.terms != own and not in_passing:
+                yield mention
 
 
 def _worth(

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from steps.content.generic import GENERIC_UNSPACED, YEAR, is_generic
 from steps.content.model import BankPage
 from steps.content.phrasing import SPACELESS, page_name, title_subject
-from steps.content.words import WORD, fold, is_small, stem
+from steps.content.words import WORD, base_language, fold, is_small, stem
 
 MAX_TERMS = 14
+MAX_ENDING = 4
+PLURALS = ({""}, {"", "s"}, {"", "es"}, {"y", "ies"})
 MIN_LONE_WORD = 8  # Letters. A shorter one-word title, such as "Press", has too many meanings.
 MIN_UNSPACED = 3  # Characters of a Chinese or Japanese title.
 TITLE_BREAK = re.compile(r"\s[|·•–—-]\s|[:：|｜(（?？!！,，—]")
@@ -52,6 +54,11 @@ class Phrase(NamedTuple):
     terms: tuple[str, ...]
     words: tuple[str, ...]
     rank: Rank
+
+    @property
+    def is_a_guess(self) -> bool:
+        """One word of a title, such as "promises", may mean something else in an article."""
+        return len(self.terms) == 1 and self.rank < Rank.ANCHOR
 
 
 @lru_cache(maxsize=400_000)
@@ -128,9 +135,11 @@ def says(words: Sequence[str], phrase: Phrase, language: str) -> bool:
     """Whether words that have the phrase's stems also have its meaning."""
     meant = [word for word in phrase.words if term_of(word, language)]
     said = [word for word in words if term_of(word, language)]
-    # A stem also joins "organ" to "organic". One word alone has no context, so only its plural.
-    ending = 2 if len(said) == 1 else 4
-    if not all(_inflects(one, other, ending) for one, other in zip(said, meant, strict=True)):
+    *modifiers, head = (_endings(one, other) for one, other in zip(said, meant, strict=True))
+    # A stem also joins "organ" to "organic" and "market" to "marketing", so the last word, which
+    # says what kind of thing is meant, may differ only as a plural does.
+    plural = head in PLURALS if base_language(language) == "en" else max(map(len, head)) <= 3
+    if not plural or any(len(ending) > MAX_ENDING for pair in modifiers for ending in pair):
         return False
     if len(said) == 1 and meant[0].isupper() and not said[0].startswith(meant[0]):
         return False  # "SAD" is not "sad".
@@ -141,11 +150,11 @@ def says(words: Sequence[str], phrase: Phrase, language: str) -> bool:
     return _binding(words, language) == _binding(phrase.words[first:last], language)
 
 
-def _inflects(one: str, other: str, ending: int) -> bool:
+def _endings(one: str, other: str) -> set[str]:
+    """What is left of two words after the start that they share."""
     one, other = fold(one).replace("'", ""), fold(other).replace("'", "")
     shared = len(commonprefix([one, other]))  # noqa: RUF071
-    tails = {one[shared:], other[shared:]}
-    return tails == {"y", "ies"} or max(map(len, tails)) <= ending
+    return {one[shared:], other[shared:]}
 
 
 def _binding(words: Sequence[str], language: str) -> list[str]:
