@@ -4,12 +4,11 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 
 import click
 
 from steps import locking
-from steps.calls import Buy
+from steps.calls import Buy, Call, T
 from steps.engine.budget import Budget
 from steps.engine.executor import Executor
 from steps.engine.ledger import Payer
@@ -51,7 +50,14 @@ def buyer(workspace: Workspace) -> Iterator[Callable[[str, str], Buy]]:
 
     def buy_for(slug: str, stage: str) -> Buy:
         take = records.wishes(slug).takes.get(stage, 0)
-        return partial(purchases.buy, payer=Payer(slug, stage, take=take))
+
+        def buy(call: Call[T], /) -> T:
+            try:
+                return purchases.buy(call, Payer(slug, stage, take=take))
+            finally:
+                purchases.budget.release(slug)
+
+        return buy
 
     try:
         yield buy_for

@@ -110,7 +110,9 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         build = self.reporter.build = Build(workspace, freshness, self.reporter.say)
         stages = {row.slug: _with_ancestors(graph, wanted[row.slug]) for row in rows}
         build.prepare(rows, stages, Consent(**self.consent), max(1, self.options["num_process"]))
-        self._stop_on_signals(build)
+        if build.plans:
+            self._stop_on_signals(build)
+            locking.announce_build(workspace)
         return _tasks(build, [row for row in rows if row.slug in build.plans], stages)
 
     def _all_tasks(

@@ -1,10 +1,13 @@
 """One build at a time in a workspace."""
 
+import os
 import sys
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from steps.workspace import Workspace
+
+PID_FILE = ".pseo/build.pid"
 
 
 def _lock(workspace: Workspace) -> BaseFileLock:
@@ -18,7 +21,20 @@ def acquire(workspace: Workspace) -> BaseFileLock:
     except Timeout:
         print("Another build is running in this workspace. Waiting for it.", file=sys.stderr)
         lock.acquire()
+    (workspace.root / PID_FILE).unlink(missing_ok=True)  # That id may be another program's by now.
     return lock
+
+
+def announce_build(workspace: Workspace) -> None:
+    """Call with the lock held, so that the dashboard can find this process and stop it."""
+    (workspace.root / PID_FILE).write_text(str(os.getpid()))
+
+
+def builder_pid(workspace: Workspace) -> int | None:
+    try:
+        return int((workspace.root / PID_FILE).read_text()) if is_building(workspace) else None
+    except (OSError, ValueError):
+        return None
 
 
 def is_building(workspace: Workspace) -> bool:

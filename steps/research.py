@@ -29,9 +29,11 @@ RESULT = TypeAdapter(Research)
 def recipe(workspace: Workspace, row: Row) -> Recipe:
     settings = workspace.settings.research
     chain, query = chain_of(workspace), query_of(workspace, row)
+    if row.sources:  # The last resort is for a row that has nothing else.
+        chain = Chain({name: each for name, each in chain.providers.items() if name != "wikipedia"})
     known = [column for column in METRICS if getattr(row, column) not in (None, "")]
     inputs = row.columns("keyword") | workspace.locale_inputs(row)
-    inputs["setting research.providers"] = list(settings.providers)
+    inputs["setting research.providers"] = list(chain.providers)
     if "ahrefs" in settings.providers and settings.ahrefs.related_terms:
         inputs |= settings.ahrefs.chosen("research.ahrefs", "related_terms")
     if "openai" in settings.providers:

@@ -130,8 +130,9 @@ class Records:
         self.unstamp(slug)
 
     def advance_take(self, slug: str, name: str) -> None:
+        """No two takes have one number, as articles share the answers to equal requests."""
         self.store.query(
-            "INSERT INTO takes VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET take = take + 1",
+            "REPLACE INTO takes SELECT ?, ?, coalesce(max(take), 0) + 1 FROM takes",
             [slug, name],
         )
         self.unstamp(slug)

@@ -35,6 +35,8 @@ CREATE TABLE pins (slug TEXT, name TEXT, digest TEXT NOT NULL, PRIMARY KEY (slug
 
 CREATE TABLE takes (slug TEXT, name TEXT, take INTEGER NOT NULL, PRIMARY KEY (slug, name)) WITHOUT ROWID;
 
+CREATE INDEX takes_by_number ON takes (take);
+
 CREATE TABLE stamps (slug TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 
 -- Fetched pages and other answers that cost no money.

@@ -70,7 +70,7 @@ def draft(prompt, salt=""):
         label = f"{number}. " if "numbered heading" in prompt else ""
         parts += [
             f"## {label}{prose.phrase(4)}",
-            prose.paragraphs(each - 60, keyword * (number < 3)),
+            prose.paragraphs(max(60, each - 60), keyword * (number < 3)),
         ]
         parts += [f"### {prose.phrase(3)}", prose.paragraph()]
     if "Markdown table" in prompt:
