@@ -86,6 +86,7 @@ def _buy(prompter: Prompter, painter: Painter, run: Run) -> bytes:
     picture = run.buy(call)
     try:
         with Image.open(io.BytesIO(picture), formats=["WEBP", "PNG", "JPEG"]) as opened:
+            opened.load()  # A picture that was cut short opens too.
             if opened.format == "WEBP":
                 return picture
             opened.save(converted := io.BytesIO(), "WEBP", quality=85)

@@ -33,7 +33,7 @@ country = "us"
 {text}
 
 [image]
-provider = "card"  # free; "openai" buys a cover
+provider = "card"  # free; "openai" and "gemini" buy a cover
 
 [research]
 providers = {providers}  # tried in order; [] uses only each row's sources
@@ -49,7 +49,7 @@ run_usd = 20.0
 
 def text_provider() -> str:
     """Chosen once, here. A build never looks at which keys are set."""
-    keyed = (name for name, p in PROVIDERS.items() if p.key_variable and os.getenv(p.key_variable))
+    keyed = (name for name, p in PROVIDERS.items() if os.getenv(p.host.key_variable, "").strip())
     return next(keyed, "builtin")
 
 
@@ -74,8 +74,8 @@ def scaffold(root: Path, sample: bool) -> list[str]:
 def _settings(root: Path) -> str:
     name = text_provider()
     text = f'provider = "{name}"'
-    if key := PROVIDERS[name].key_variable:
-        text += f'\nmodel = "{PROVIDERS[name].model}"\napi_key_env = "{key}"'
+    if key := PROVIDERS[name].host.key_variable:
+        text += f'  # its key is read from {key}\nmodel = "{PROVIDERS[name].model}"'
     else:
         text += '  # a small local model, for trying pseo out; for real work use "openai"'
     providers = [*(name for name, key in SEARCH_KEYS.items() if os.getenv(key)), "wikipedia"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from steps.engine.assess import Verdict
 from steps.engine.cache import Cache
+from steps.engine.fallback import noting_fallbacks
 from steps.engine.ledger import Payer
 from steps.engine.plan import Plan
 from steps.engine.purchases import Purchases
@@ -132,7 +133,7 @@ class Executor:
             try:
                 if verdict.buys:
                     self.cache.write_result_file(slug, stage)
-                outcome = recipe.action(run)
+                outcome = noting_fallbacks(recipe.action(run), run.fallbacks)
                 _check_files(stage, outcome)
             except Exception as error:
                 ending = "postponed" if isinstance(error, Postponed) else "failed"

@@ -11,6 +11,7 @@ import tenacity
 
 from steps.calls import Call, Service, T
 from steps.engine.budget import Budget
+from steps.engine.fallback import Outages
 from steps.engine.gate import Gate
 from steps.engine.ledger import Ledger, Payer
 from steps.engine.store import Store
@@ -31,7 +32,10 @@ class Purchases:
         self.ledger = Ledger(store)
         self.budget = budget
         self.stopping = threading.Event()
-        self._backoff = tenacity.wait_exponential_jitter(retry_seconds, 60, 3, retry_seconds)
+        self.outages = Outages(self.stopping.is_set)
+        self._backoff = tenacity.wait_exponential_jitter(
+            multiplier=retry_seconds, exp_base=3, jitter=retry_seconds, max=60
+        )
         self._lock = threading.Lock()
         self._gates: dict[Service, Gate] = {}
         self._requests: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -114,6 +118,8 @@ class Purchases:
             gate.faulted(request, fault)
             raise
         except ServiceTrouble as trouble:
+            gate.raise_if_closed()
+            self.outages.refusing.add(call.service)
             gate.close(str(trouble))
             raise
         gate.succeeded()

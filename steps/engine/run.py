@@ -28,6 +28,7 @@ class Run:
         seconds: float,
     ) -> None:
         self.slug = payer.slug
+        self.fallbacks: set[tuple[str, str, str]] = set()  # Call, model asked, model that answered.
         self._records = records
         self._store = records.store
         self._purchases = purchases
@@ -62,6 +63,17 @@ class Run:
             raise PassingFault("The stage ran past build.stage_seconds.")
         self._requests.add(request_key(call, self._payer))
         return self._purchases.buy(call, self._payer, self._extend_deadline)
+
+    def buy_or_fall_back(self, call: Call[T], spare: Call[T]) -> tuple[T, Call[T]]:
+        """`spare` is bought only in an outage. Also returns the call that gave the answer."""
+        answer, used = self._purchases.outages.buy(call, spare, self.buy, self._is_stored)
+        if used is spare:
+            asked, answered = (f"{each.service.name}/{each.model}" for each in (call, spare))
+            self.fallbacks.add((call.purpose, asked, answered))
+        return answer, used
+
+    def _is_stored(self, call: Call[Any]) -> bool:
+        return self._purchases.ledger.usable_reply(request_key(call, self._payer)) is not None
 
     def _extend_deadline(self, queued_seconds: float) -> None:
         self._deadline += queued_seconds

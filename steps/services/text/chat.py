@@ -1,22 +1,20 @@
 """OpenAI's chat completions, which most other servers copy."""
 
+import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from steps.calls import Usage
 from steps.errors import PassingFault, RejectedReply
 from steps.services import openai
-from steps.services.text.api import Question, Request
+from steps.services.text.api import Question, Request, effort, whole_text
 from steps.settings.text import Model
 
-# OpenAI's own models, by name. Other servers know none of these parameters.
-OPENAI_MODEL = re.compile(r"gpt-\d|o\d")
-BILLS_CACHE_WRITES = re.compile(r"gpt-(5\.[6-9]|[6-9])")
-LOWEST_EFFORT = {r"gpt-6.*-(luna|terra)|gpt-5\.\d": "none", r"gpt-[5-9]|o\d": "low"}
+BROKE_OFF = ("error", "abort", "insufficient_system_resource")
 
 
 class Details(BaseModel):
@@ -29,6 +27,7 @@ class Tokens(BaseModel):
     prompt_tokens: int = Field(gt=0)
     completion_tokens: int = Field(ge=0)
     total_tokens: int | None = None
+    prompt_cache_hit_tokens: int | None = Field(None, ge=0)
     prompt_tokens_details: Details | None = None
     completion_tokens_details: Details | None = None
 
@@ -39,8 +38,9 @@ class Message(BaseModel):
 
 
 class Choice(BaseModel):
-    message: Message
+    message: Message | None = None
     finish_reason: str | None = None
+    error: object = None
 
 
 class Completion(BaseModel):
@@ -49,30 +49,45 @@ class Completion(BaseModel):
 
 @dataclass(frozen=True)
 class Chat:
-    options: dict[str, Any] = field(default_factory=dict)
+    """Its fields are the ways in which servers differ. A pattern is matched to the model's name."""
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    options_by_pattern: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    limit_by_pattern: Mapping[str, str] = field(default_factory=dict)  # Otherwise `max_tokens`.
+    lowest_effort: Mapping[str, str] = field(default_factory=dict)
+    no_thinking: Mapping[str, Any] | None = None  # Sent in place of the effort "none".
+    takes_schema: bool = True
+
+    def headers(self, key: str) -> dict[str, str]:
+        return openai.bearer(key)
 
     def request(self, model: str, settings: Model, key: str, question: Question) -> Request:
-        limit = "max_completion_tokens" if OPENAI_MODEL.match(model) else "max_tokens"
-        lowest = next((e for name, e in LOWEST_EFFORT.items() if re.match(name, model)), None)
+        limits = (name for p, name in self.limit_by_pattern.items() if re.match(p, model))
+        message = {"role": "user", "content": question.prompt}
         body: dict[str, Any] = {
             "model": model,
-            "messages": [{"role": "user", "content": question.prompt}],
-            limit: question.max_tokens,
+            "messages": [message],
+            next(limits, "max_tokens"): question.max_tokens,
             **self.options,
         }
+        for pattern, options in self.options_by_pattern.items():
+            body |= options if re.match(pattern, model) else {}
         if settings.temperature is not None:
             body["temperature"] = settings.temperature
-        if effort := lowest if settings.reasoning_effort is None else settings.reasoning_effort:
-            body["reasoning_effort"] = effort
-        if BILLS_CACHE_WRITES.match(model):  # Our prompts are one-offs, so caching only costs.
-            body["prompt_cache_options"] = {"mode": "explicit"}
-        if schema := question.schema:
+        if settings.service_tier != "default":
+            body["service_tier"] = settings.service_tier
+        level = effort(model, settings, self.lowest_effort)
+        if level == "none" and self.no_thinking:
+            body |= self.no_thinking
+        elif level:
+            body["reasoning_effort"] = level
+        if (schema := question.schema) and self.takes_schema:
             strict = {"name": schema["title"], "strict": True, "schema": schema}
             body["response_format"] = {"type": "json_schema", "json_schema": strict}
-        return Request("/chat/completions", {"Authorization": f"Bearer {key}"} if key else {}, body)
-
-    def raise_for_error(self, service: str, response: httpx.Response) -> None:
-        openai.raise_for_error(service, response)
+        elif schema:
+            body["response_format"] = {"type": "json_object"}
+            message["content"] += f"\n\nReply in json of this form: {json.dumps(_example(schema))}"
+        return Request("/chat/completions", self.headers(key), body)
 
     def usage(self, reply: dict[str, Any]) -> Usage | None:
         try:
@@ -86,28 +101,32 @@ class Chat:
         return Usage(
             tokens.prompt_tokens,
             output,
-            prompt.cached_tokens or 0,
+            prompt.cached_tokens or tokens.prompt_cache_hit_tokens or 0,
             prompt.cache_write_tokens or 0,
             completion.reasoning_tokens or output - tokens.completion_tokens,
         )
 
     def text(self, service: str, reply: dict[str, Any], question: Question) -> str:
-        if reply.get("error"):
-            raise PassingFault(f"{service} sent an error: {str(reply['error'])[:300]}")
+        openai.raise_for_inner_error(service, reply.get("error"))
         try:
             choice = Completion.model_validate(reply).choices[0]
         except ValidationError:
             raise openai.unreadable(service) from None
-        if choice.finish_reason == "error":
+        openai.raise_for_inner_error(service, choice.error)
+        reason, message = choice.finish_reason or "", choice.message or Message()
+        if reason in BROKE_OFF:
             raise PassingFault(f"{service} failed in the middle of a reply.")
-        if choice.message.refusal or choice.finish_reason == "content_filter":
-            raise RejectedReply(f"The model refused: {choice.message.refusal or 'content filter'}")
-        # Plain prose is cut back to its last whole sentence by whoever asked for it.
-        if choice.finish_reason == "length" and question.schema:
-            raise RejectedReply(
-                f"The reply was cut off at {question.max_tokens:,} tokens. Raise "
-                '`text.max_output_tokens`, or set `write.mode = "sections"`.'
-            )
-        if question.schema and not (choice.message.content or "").strip():
-            raise RejectedReply("The model's reply was empty.")
-        return choice.message.content or ""
+        if message.refusal or reason.startswith("content_filter"):
+            raise RejectedReply(f"The model refused: {message.refusal or 'content filter'}")
+        return whole_text(message.content or "", reason == "length", question)
+
+
+def _example(schema: dict[str, Any]) -> object:
+    match schema:
+        case {"properties": dict(properties)}:
+            return {name: _example(part) for name, part in properties.items()}
+        case {"items": dict(items)}:
+            return [_example(items)]
+        case {"enum": list(choices)}:
+            return " or ".join(map(str, choices))
+    return False if schema.get("type") == "boolean" else "..."

@@ -1,8 +1,10 @@
-"""What differs between providers, as data."""
+"""What differs between providers, as data. `pseo init` takes the first whose key is set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from steps.services import openai
+from steps.services import hosts
+from steps.services.hosts import Host
+from steps.services.text.anthropic import Messages
 from steps.services.text.api import Api
 from steps.services.text.chat import Chat
 
@@ -10,21 +12,113 @@ from steps.services.text.chat import Chat
 @dataclass(frozen=True)
 class Provider:
     api: Api
-    base_url: str
-    model: str
-    key_variable: str = ""
+    host: Host
+    model: str = ""
+    models_path: str = "/models"
     free: bool = False
     concurrency: int = 256
+    timeout_seconds: float = 300
+    takes_temperature: bool = True
+    has_flex: bool = False
+    price_swing: int = 1  # A call can cost this many times the price listed when it was made.
+    is_router: bool = False  # It takes a cap on the price, and says what each call cost.
+    cuts_prompts: bool = False  # It may drop part of a long prompt, and still answer 200.
+    context_fix: str = ""  # For a server whose context is the user's to set.
 
 
+OPENAI_EFFORT = {r"gpt-6.*-(luna|terra)|gpt-5\.\d": "none", r"gpt-[5-9]|o\d": "low"}
+GEMINI_EFFORT = {r"(models/)?gemini-": "low"}
+CLAUDE_EFFORT = {r"claude-[a-z]+-[5-9]": "low"}
+# With `require_parameters`, an effort would rule out every route of a model that cannot think.
+ROUTED_EFFORT = {
+    f"{vendor}/({pattern})": level
+    for vendor, efforts in [
+        ("openai", OPENAI_EFFORT),
+        ("google", {"gemini-[3-9]": "low"}),
+        ("anthropic", CLAUDE_EFFORT),
+    ]
+    for pattern, level in efforts.items()
+}
+NEVER_THINK = {"": "none"}
+NO_THINKING_TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}
 # Without these, a small model soon repeats one sentence for ever.
 SMALL_MODEL_SAMPLING = {"temperature": 0.5, "repeat_penalty": 1.05, "dry_multiplier": 0.8}
 
+# A request that queues inside the server uses up its own time limit, so few are sent at once.
+OWN_SERVER = Provider(
+    Chat(lowest_effort=NEVER_THINK, no_thinking=NO_THINKING_TEMPLATE),
+    Host(""),
+    free=True,
+    concurrency=1,
+    timeout_seconds=900,
+)
+
 PROVIDERS = {
-    "openai": Provider(Chat(), openai.BASE_URL, "gpt-6.2-sol", openai.KEY_VARIABLE),
+    # Also any look-alike, so OpenAI's own parameters go only to its own models.
+    "openai": Provider(
+        Chat(
+            # Our prompts are one-offs, so the default of writing them to a cache only costs.
+            options_by_pattern={
+                r"gpt-(5\.[6-9]|[6-9])": {"prompt_cache_options": {"mode": "explicit"}}
+            },
+            limit_by_pattern={r"gpt-\d|o\d": "max_completion_tokens"},
+            lowest_effort=OPENAI_EFFORT,
+        ),
+        hosts.OPENAI,
+        "gpt-6.2-sol",
+        has_flex=True,
+    ),
+    "anthropic": Provider(
+        Messages(CLAUDE_EFFORT),
+        hosts.ANTHROPIC,
+        "claude-sonnet-5-6",
+        "/models?limit=1000",
+        takes_temperature=False,
+    ),
+    "gemini": Provider(
+        Chat(lowest_effort=GEMINI_EFFORT),
+        replace(hosts.GEMINI, base_url=f"{hosts.GEMINI.base_url}/openai"),
+        "gemini-3.8-flash",
+    ),
+    "openrouter": Provider(
+        Chat({"provider": {"require_parameters": True}}, lowest_effort=ROUTED_EFFORT),
+        hosts.OPENROUTER,
+        "anthropic/claude-sonnet-5.6",
+        price_swing=2,
+        is_router=True,
+    ),
+    "deepseek": Provider(
+        Chat(
+            lowest_effort=NEVER_THINK,
+            no_thinking={"thinking": {"type": "disabled"}},
+            takes_schema=False,
+        ),
+        hosts.DEEPSEEK,
+        "deepseek-v4-pro",
+        price_swing=2,  # Its peak hours.
+    ),
+    "ollama": replace(
+        OWN_SERVER,
+        api=Chat(lowest_effort=NEVER_THINK),
+        host=Host("http://localhost:11434/v1"),
+        cuts_prompts=True,
+        context_fix="Start Ollama with OLLAMA_CONTEXT_LENGTH=32768",
+    ),
+    "vllm": replace(
+        OWN_SERVER,
+        host=Host("http://localhost:8000/v1"),
+        concurrency=32,
+        context_fix="Start vLLM with --max-model-len 32768",
+    ),
+    "llama.cpp": replace(
+        OWN_SERVER,
+        host=Host("http://localhost:8080/v1"),
+        model="local",  # It serves one model, under any name.
+        context_fix="Start llama-server with --ctx-size 32768",
+    ),
     "builtin": Provider(
-        Chat(SMALL_MODEL_SAMPLING | {"chat_template_kwargs": {"enable_thinking": False}}),
-        "",
+        Chat(SMALL_MODEL_SAMPLING | NO_THINKING_TEMPLATE),
+        Host(""),
         "HuggingFaceTB/SmolLM2-360M-Instruct",
         free=True,
         concurrency=1,

@@ -1,0 +1,156 @@
+"""`pseo doctor`: everything that would stop a build, found before one is started."""
+
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Literal
+
+from steps.asking import schema_of, text_model
+from steps.building import buyer
+from steps.calls import Buy, Call, T
+from steps.checking.review import Review
+from steps.costs import Spending, spent_since
+from steps.explain import EXPECTED, explain
+from steps.graph import build_graph, recipe
+from steps.inputs.row import Row
+from steps.research import chain_of
+from steps.services.images import Painter
+from steps.services.probes import probe_image, probe_search, probe_text
+from steps.services.text import Question, TextModel
+from steps.settings.text import Purpose
+from steps.wording import count
+from steps.workspace import Workspace
+
+PAYER = "(doctor)"  # In the ledger, where an article's slug would be.
+PURPOSES: tuple[Purpose, ...] = ("write", "review", "repair")
+PROMPT = 'Reply with exactly this JSON: {"feedback": [], "passed": true}'
+MAX_TOKENS = 1000  # Room for a model that cannot stop thinking.
+FAULTS_OF_A_KIND = 5
+# Where the fix for a stage's fault lies, once the services are ruled out.
+AREAS = {"research": "keywords", "pages": "keywords", "internal_linked": "link bank"}
+
+Status = Literal["ok", "fault", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Status
+    message: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    checks: list[Check]
+    spent: Spending
+
+    @property
+    def faults(self) -> int:
+        return sum(check.status == "fault" for check in self.checks)
+
+
+def diagnose(workspace: Workspace, spend: bool = False) -> Diagnosis:
+    """`spend` makes a real call to every service, which alone shows that it has credit."""
+    settings = _check("settings", lambda: workspace.settings and "pseo.toml is valid")
+    if settings.status == "fault":
+        return Diagnosis([settings], Spending())
+    with ExitStack() as stack:
+        purse = Purse(workspace, stack)
+        probes = _probes(workspace, purse.buy, spend)
+        services = [_check(name, probe) for name, probe in probes]
+        spent = purse.spent()
+    files = _check_files(workspace, {check.message for check in services})
+    return Diagnosis([settings, *files, *services], spent)
+
+
+class Purse:
+    """Takes the workspace's lock only if a call has to be bought."""
+
+    def __init__(self, workspace: Workspace, stack: ExitStack) -> None:
+        self._workspace, self._stack = workspace, stack
+        self._first_entry: int | None = None
+
+    @cached_property
+    def _buy(self) -> Buy:
+        buy_for = self._stack.enter_context(buyer(self._workspace))
+        self._first_entry = self._workspace.store.value("SELECT max(id) FROM ledger") or 0
+        return buy_for(PAYER, "doctor")
+
+    def buy(self, call: Call[T], /) -> T:
+        """A stored reply would say nothing about today, so no two calls are alike.
+
+        Each also gets a gate of its own, or one model's fault would be reported for the next.
+        """
+        unique = uuid.uuid4().hex
+        service = replace(call.service, address=unique)
+        identity = [call.identity, unique]
+        return self._buy(replace(call, service=service, identity=identity, purpose="doctor"))
+
+    def spent(self) -> Spending:
+        if self._first_entry is None:
+            return Spending()
+        return spent_since(self._workspace.store, self._first_entry)
+
+
+def _check(name: str, probe: Callable[[], str | None]) -> Check:
+    try:
+        found = probe()
+    except EXPECTED as error:
+        return Check(name, "fault", explain(error))
+    if found is None:
+        return Check(name, "unchecked", "It has no free check; `pseo doctor --spend` buys one.")
+    return Check(name, "ok", found)
+
+
+def _probes(
+    workspace: Workspace, buy: Buy, spend: bool
+) -> Iterator[tuple[str, Callable[[], str | None]]]:
+    question = Question(PROMPT, MAX_TOKENS, schema_of(Review))
+    for model in _text_models(workspace):
+        name = f"{model.table}: {model.settings.provider}/{model.name}"
+        yield name, partial(probe_text, model, question, buy, spend)
+    if (image := workspace.settings.image).provider != "card":
+        painter = Painter(image)
+        yield f"image: {image.provider}/{painter.model}", partial(probe_image, painter, buy, spend)
+    for name, provider in chain_of(workspace).providers.items():
+        yield f"search: {name}", partial(probe_search, provider, buy, spend)
+
+
+def _text_models(workspace: Workspace) -> list[TextModel]:
+    """Each distinct one once, and a fallback as a model in its own right."""
+    main = [text_model(workspace, purpose) for purpose in PURPOSES]
+    spares = [model.fallback for model in main if model.fallback]
+    return list(dict.fromkeys(replace(model, fallback=None) for model in main + spares))
+
+
+def _check_files(workspace: Workspace, reported: set[str]) -> list[Check]:
+    readers: dict[str, Callable[[], str]] = {
+        "keywords": lambda: count(len(workspace.rows), "row"),
+        "prompts": lambda: count(len(workspace.prompt_files), "file"),
+        "link bank": lambda: count(len(workspace.bank), "page"),
+    }
+    read = {name: _check(name, reader) for name, reader in readers.items()}
+    reported = reported | {check.message for check in read.values()}
+    rows = workspace.rows if read["keywords"].status == "ok" else []
+    # With nothing to write yet, the prompts are still tried.
+    chosen = [row for row in rows if row.state == "write"] or [Row(keyword="test", slug="test")]
+    faults: dict[str, list[Check]] = {name: [] for name in read}
+    for stage in build_graph(workspace.settings).stages:
+        area = AREAS.get(stage.name, "prompts")
+        for row in chosen:
+            # A bank that is too small is one fault, though every row meets it.
+            if len(faults[area]) >= (1 if area == "link bank" else FAULTS_OF_A_KIND):
+                break
+            try:
+                recipe(stage, workspace, row).check()
+            except EXPECTED as error:
+                if (message := explain(error)) not in reported:
+                    reported.add(message)
+                    faults[area].append(Check(area, "fault", message))
+    return [
+        check
+        for name, first in read.items()
+        for check in [first] * (first.status == "fault" or not faults[name]) + faults[name]
+    ]
