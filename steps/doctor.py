@@ -15,9 +15,12 @@ from steps.costs import Spending, spent_since
 from steps.explain import EXPECTED, explain
 from steps.graph import build_graph, recipe
 from steps.inputs.row import Row
+from steps.publishing.environments import destination, open_target
 from steps.research import chain_of
 from steps.services.images import Painter
 from steps.services.probes import probe_image, probe_search, probe_text
+from steps.services.publish.cms import Cms
+from steps.services.publish.folder import Folder
 from steps.services.text import Question, TextModel
 from steps.settings.text import Purpose
 from steps.wording import count
@@ -28,6 +31,7 @@ PURPOSES: tuple[Purpose, ...] = ("write", "review", "repair")
 PROMPT = 'Reply with exactly this JSON: {"feedback": [], "passed": true}'
 MAX_TOKENS = 1000  # Room for a model that cannot stop thinking.
 FAULTS_OF_A_KIND = 5
+UNUSED_NAME = "pseo-doctor"
 # Where the fix for a stage's fault lies, once the services are ruled out.
 AREAS = {"research": "keywords", "pages": "keywords", "internal_linked": "link bank"}
 
@@ -116,6 +120,21 @@ def _probes(
         yield f"image: {image.provider}/{painter.model}", partial(probe_image, painter, buy, spend)
     for name, provider in chain_of(workspace).providers.items():
         yield f"search: {name}", partial(probe_search, provider, buy, spend)
+    for name, environment in workspace.settings.publish.items():
+        yield f"publish.{name}: {environment.kind}", partial(_probe_target, workspace, name)
+
+
+def _probe_target(workspace: Workspace, name: str) -> str:
+    """Only reads."""
+    target = open_target(workspace, name)
+    if isinstance(target, Cms):
+        target.is_taken(UNUSED_NAME)
+        return "the login is accepted"
+    if not target.writes_files:
+        return "its address and secret are set; nothing was sent to it"
+    folder = Folder(destination(workspace, name))
+    folder.holds(UNUSED_NAME)  # Asks a bucket for its listing.
+    return f"files go to {folder.where}"
 
 
 def _text_models(workspace: Workspace) -> list[TextModel]:

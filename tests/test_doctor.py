@@ -120,3 +120,26 @@ def test_unreadable_files_are_faults_too(site):
     site.configure(text={"api_key": KEY})
     [(name, message)] = faults(site)
     assert name == "settings" and KEY not in message
+
+
+def test_publishing_targets_are_only_read(site):
+    Providers(site)
+    url = f"{site.standin.url}/blog"
+    site.configure(
+        publish={
+            "staging": {"kind": "static"},
+            "live": {"kind": "wordpress", "url": url, "user": "editor"},
+            "hook": {"kind": "webhook", "url": f"{site.standin.url}/hook"},
+        }
+    )
+    site.env["WORDPRESS_APP_PASSWORD"] = "abcd efgh ijkl"
+    site.standin.routes["/blog/"] = lambda request: Response({"message": "Not logged in"}, 401)
+    (_, login), (_, secret) = faults(site)
+    assert "application password" in login and "PSEO_WEBHOOK_SECRET" in secret
+    site.env["PSEO_WEBHOOK_SECRET"] = "a-long-enough-secret-for-a-webhook"
+    site.standin.routes["/blog/"] = lambda request: Response(
+        {"id": 1} if request.query["rest_route"].endswith("/me") else []
+    )
+    assert site.pseo("doctor").output.count("publish.") == 3
+    assert methods(site) == {"GET"}
+    assert not (site.root / "site").exists()

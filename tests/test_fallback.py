@@ -33,7 +33,9 @@ def test_it_is_unused_while_the_main_model_answers(site):
     assert "fallback" not in site.result("write")["outputs"]
 
 
-@pytest.mark.parametrize("outage", [DOWN, error(503, "Down", **{"retry-after": "3600"})])
+@pytest.mark.parametrize(
+    "outage", [DOWN, error(503, "Down", **{"retry-after": "3600"}), error(429, "Always busy")]
+)
 def test_an_outage_is_bridged_and_recorded(site, outage):
     main_answers(site, outage)
     site.doit()

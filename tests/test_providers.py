@@ -91,6 +91,7 @@ def test_thinking_is_at_its_lowest_unless_asked_for(name):
 def test_a_router_is_held_to_the_schema_and_to_the_reserved_price():
     body = model("openrouter", model="meta-llama/llama-3.3-70b-instruct").request(QUESTION, "").body
     assert body["provider"]["require_parameters"] is True
+    assert body["plugins"] == [{"id": "context-compression", "enabled": False}]
     assert "reasoning_effort" not in body
     body = model("openrouter", model="openai/gpt-6.2-sol").request(QUESTION, "").body
     assert body["provider"]["max_price"] == {"prompt": 4, "completion": 20}

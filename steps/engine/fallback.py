@@ -9,7 +9,7 @@ from typing import Any
 from steps.calls import Buy, Call, Service, T
 from steps.engine.gate import REQUESTS_IN_AN_OUTAGE
 from steps.engine.stage import Outcome
-from steps.errors import PassingFault, ServiceTrouble
+from steps.errors import PassingFault, Postponed, ServiceTrouble
 
 REST_SECONDS = 60
 
@@ -33,7 +33,7 @@ class Outages:
         if not is_stored(spare) and time.monotonic() >= self._rests_until.get(model, 0):
             try:
                 answer = buy(call)
-            except (PassingFault, ServiceTrouble) as error:
+            except (PassingFault, Postponed) as error:
                 if not self._is_outage(call.service, error):
                     raise
                 self._failures[model] += 1
@@ -44,10 +44,14 @@ class Outages:
                 return answer, call
         return buy(spare), spare
 
-    def _is_outage(self, service: Service, error: PassingFault | ServiceTrouble) -> bool:
-        """A rate limit is waited out, until it has gone on so long that the gate closes."""
-        throttled = isinstance(error, PassingFault) and error.throttled
-        return not (throttled or service in self.refusing or self._is_stopping())
+    def _is_outage(self, service: Service, error: PassingFault | Postponed) -> bool:
+        """A rate limit is waited out, until it has gone on so long that the gate gives up."""
+        if service in self.refusing or self._is_stopping():
+            return False
+        if isinstance(error, PassingFault):
+            return not error.throttled
+        # The gate postpones a request while handling its fault. A budget postpones with none.
+        return isinstance(error, ServiceTrouble) or isinstance(error.__context__, PassingFault)
 
 
 def noting_fallbacks(outcome: Outcome, fallbacks: Collection[tuple[str, str, str]]) -> Outcome:

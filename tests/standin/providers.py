@@ -24,7 +24,7 @@ MODELS = {
 PAINTER = "gemini-nano-banana-2.1"
 COMMON = {"model", "messages", "max_tokens", "temperature", "response_format", "reasoning_effort"}
 OWN_PARAMETERS = {
-    "openrouter": {"provider"},
+    "openrouter": {"provider", "plugins"},
     "deepseek": {"thinking"},
     "vllm": {"chat_template_kwargs"},
     "llama.cpp": {"chat_template_kwargs"},

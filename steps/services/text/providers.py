@@ -39,6 +39,11 @@ ROUTED_EFFORT = {
     ]
     for pattern, level in efforts.items()
 }
+# Otherwise a route may ignore the schema, or drop the middle of a long prompt.
+ROUTING = {
+    "provider": {"require_parameters": True},
+    "plugins": [{"id": "context-compression", "enabled": False}],
+}
 NEVER_THINK = {"": "none"}
 NO_THINKING_TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}
 # Without these, a small model soon repeats one sentence for ever.
@@ -81,7 +86,7 @@ PROVIDERS = {
         "gemini-3.8-flash",
     ),
     "openrouter": Provider(
-        Chat({"provider": {"require_parameters": True}}, lowest_effort=ROUTED_EFFORT),
+        Chat(ROUTING, lowest_effort=ROUTED_EFFORT),
         hosts.OPENROUTER,
         "anthropic/claude-sonnet-5.6",
         price_swing=2,
