@@ -8,6 +8,8 @@ from steps.files import digest, fingerprint
 from steps.inputs.row import Row
 from steps.workspace import Workspace
 
+UNBUILT = {"budget", "build", "publish"}  # No artifact depends on these settings.
+
 
 class Freshness:
     def __init__(self, workspace: Workspace) -> None:
@@ -15,7 +17,7 @@ class Freshness:
         self._shared = fingerprint(
             [
                 __version__,
-                workspace.settings.model_dump_json(exclude_unset=True, exclude={"budget", "build"}),
+                workspace.settings.model_dump_json(exclude_unset=True, exclude=UNBUILT),
                 {name: digest(data) for name, data in workspace.prompt_files.items()},
                 workspace.bank_digest,
             ]

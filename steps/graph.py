@@ -10,6 +10,7 @@ from steps.engine.stage import Graph, Mailbox, MailKind, Recipe, Stage
 from steps.settings import Settings
 
 if TYPE_CHECKING:
+    from steps.engine.records import Records
     from steps.inputs.row import Row
     from steps.workspace import Workspace
 
@@ -18,6 +19,12 @@ def _classify_report(report: bytes, details: Mapping[str, Any]) -> MailKind:
     from steps.content.report import classify
 
     return classify(report.decode("utf-8-sig", "replace"), details)
+
+
+def _release_facts(records: "Records", slug: str) -> Mapping[str, object]:
+    from steps.publishing.standing import release_facts
+
+    return release_facts(records, slug)
 
 
 TEXT = (f.CONTENT, f.METADATA, f.REPORT)
@@ -42,7 +49,8 @@ INTERNAL_LINKED = Stage("internal_linked", reads=(f.CONTENT, f.REPORT), writes=(
 IMAGE = Stage("image", reads=(), writes=(f.COVER, f.COVER_INFO), editable=(f.COVER,),
               edit_instead=f"Replace {f.COVER} instead.")
 ARTICLE = Stage("article", reads=(f.LINKED, f.METADATA, f.REPORT, f.COVER, f.COVER_INFO),
-                writes=(f.ARTICLE,), reads_results=True, edit_instead=EDIT_TEXT)
+                writes=(f.ARTICLE,), reads_results=True, edit_instead=EDIT_TEXT,
+                annex=_release_facts)
 # fmt: on
 
 

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from steps.inputs.row import Row
     from steps.workspace import Workspace
 
-STATUSES = ("pending", "running", "completed", "stale", "failed", "pinned", "unreviewed")
+BUILD_STATUSES = ("pending", "running", "completed", "stale", "failed", "pinned", "unreviewed")
+STATUSES = (*BUILD_STATUSES, "approved", "ready", "published", "behind")
 
 
 @dataclass(frozen=True)

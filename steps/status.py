@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from steps import locking, names
 from steps.costs import Spending, spent_by
 from steps.engine.records import Records
+from steps.files import digest
 from steps.graph import ARTICLE, QUALITY_CHECK, build_graph
 from steps.inputs.row import Row
-from steps.planning import preview
+from steps.planning import open_cache, preview
+from steps.publishing.posts import all_posts
+from steps.publishing.standing import APPROVAL, Approved, Built, Published
+from steps.services.publish.post import PUBLIC
+from steps.settings.publish import STAGING
 from steps.workspace import Workspace
 
 
@@ -25,8 +30,20 @@ class ArticleStatus:
     pinned: list[str] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
 
+    approval: Approved | None = None
+    published: dict[str, Published] = field(default_factory=dict)  # By environment.
+
     def has(self, status: str) -> bool:
-        return status in (self.status, self.decision, "pinned" if self.pinned else None)
+        approved = bool(self.approval and self.approval.valid)
+        live = [c for name, c in self.published.items() if name != STAGING and c.state in PUBLIC]
+        flags = {
+            "pinned": bool(self.pinned),
+            "approved": approved,
+            "ready": approved and not live,
+            "published": bool(live),
+            "behind": any(copy.behind for copy in live),
+        }
+        return flags.get(status, status in (self.status, self.decision))
 
     def data(self) -> dict[str, Any]:
         built = self.stages[ARTICLE.name] == "completed"
@@ -35,6 +52,8 @@ class ArticleStatus:
             "keyword": self.row.keyword,
             **{name: value for name, value in vars(self).items() if name != "row"},
             "spent": vars(self.spent),
+            "approval": self.approval and vars(self.approval),
+            "published": {name: vars(copy) for name, copy in self.published.items()},
             "path": f"cache/{self.row.slug}/{names.ARTICLE}" if built else None,
         }
 
@@ -73,7 +92,21 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
             article, step = found[plan.slug], plan.steps[0]
             article.status, article.stage = "stale", step.stage.name
             article.message = "; ".join(step.reasons)
+    _add_releases(workspace, found)
     return list(found.values())
+
+
+def _add_releases(workspace: Workspace, found: dict[str, ArticleStatus]) -> None:
+    cache, posts = open_cache(workspace), all_posts(workspace.store)
+    for slug in found.keys() & {*posts, *workspace.store.notes(APPROVAL)}:
+        article, built = found[slug], Built(cache.records, slug)
+        article.approval = built.approved()
+        if article.approval and built.approval and article.status != "completed":
+            saved = {name: cache.targets.read(slug, name) for name in built.approval.files}
+            if any(data and digest(data) != built.approval.files[n] for n, data in saved.items()):
+                article.approval = replace(article.approval, valid=False)  # An edit not yet built.
+        sent = {name: replace(p, state=p.state_now) for name, p in posts.get(slug, {}).items()}
+        article.published = built.published(sent)
 
 
 def near_duplicate_pairs(workspace: Workspace, rows: Sequence[Row]) -> list[tuple[str, str, float]]:

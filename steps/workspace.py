@@ -11,7 +11,9 @@ from steps.files import digest, fingerprint
 from steps.inputs.keywords import read_keywords
 from steps.inputs.linkbank import bank_files, read_bank
 from steps.inputs.row import Row
+from steps.publishing.posts import bank_page, live_pages
 from steps.settings import Settings, load_settings
+from steps.settings.publish import live_name
 from steps.settings.rules import Rules, rules_for
 
 if TYPE_CHECKING:
@@ -67,14 +69,30 @@ class Workspace:
 
     @cached_property
     def bank_digest(self) -> str:
-        return fingerprint([digest(path.read_bytes()) for path in self.bank_files])
+        files = [digest(path.read_bytes()) for path in self.bank_files]
+        return fingerprint([*files, *self._live_pages.values()])
 
     @cached_property
     def bank(self) -> list[BankPage]:
-        return read_bank(self.root)
+        """linkbank/, then the live articles that it does not list."""
+        pages = read_bank(self.root)
+        listed = {page.url.rstrip("/") for page in pages}
+        live = map(bank_page, self._live_pages.values())
+        return pages + [page for page in live if page.url.rstrip("/") not in listed]
+
+    @cached_property
+    def _live_pages(self) -> dict[str, str]:
+        name = live_name(self.settings.publish)
+        return live_pages(self.store, name) if name else {}
+
+    def forget_bank(self) -> None:
+        """Publishing changes the bank, so it is read again."""
+        for name in ("_live_pages", "bank_files", "bank_digest", "bank"):
+            vars(self).pop(name, None)
 
     def own_urls(self, row: Row) -> set[str]:
-        return {f"{self.settings.site.url or ''}/{row.slug}/"}
+        live = [bank_page(self._live_pages[row.slug]).url] if row.slug in self._live_pages else []
+        return {f"{self.settings.site.url or ''}/{row.slug}/", *live}
 
     @cached_property
     def prompt_files(self) -> dict[str, bytes]:

@@ -36,10 +36,17 @@ def status(selection: Selection, as_json: bool) -> None:
     tally = Counter(article.status for article in articles)
     if selection.is_everything:
         tally.update(row.state for row in workspace.rows if row.state != "write")
+    tally.update(s for s in ("approved", "published", "behind") for a in articles if a.has(s))
     click.echo(", ".join(f"{number:,} {state}" for state, number in tally.items()))
 
 
 def _notes(article: ArticleStatus) -> str:
     cause = " ".join(article.message.split("\n")[:2])[:160]
-    notes = ["pinned" * bool(article.pinned), cause and f"{article.stage}: {cause}"]
+    notes = ["pinned" * bool(article.pinned)]
+    if approval := article.approval:
+        notes.append(f"approved by {approval.by}" if approval.valid else "changed since approval")
+    for name, copy in article.published.items():
+        day = f" for {copy.published[:10]}" * (copy.state == "scheduled")
+        notes.append(f"{name}: {copy.state}{day}{', behind' * copy.behind}")
+    notes.append(cause and f"{article.stage}: {cause}")
     return "; ".join(filter(None, notes))

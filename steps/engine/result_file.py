@@ -35,5 +35,6 @@ def result_file(records: Records, graph: Graph, slug: str, stage: Stage) -> byte
         "attempts": records.attempts(slug, stage.name),
         "input_digests": result.inputs if result else {},
         "output_digests": files,
+        **(stage.annex(records, slug) if stage.annex else {}),
     }
     return to_json(content).encode()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
+    from steps.engine.records import Records
     from steps.engine.run import Run
 
 
@@ -35,6 +36,7 @@ class Stage:
     held_by: tuple[str, ...] = ()  # While one of these is pinned, the stage keeps its result.
     take: str | None = None  # On a stage that buys or fetches: the counter that makes it anew.
     edit_instead: str = ""  # For a person who edits a derived file.
+    annex: Callable[["Records", str], Mapping[str, object]] | None = None  # Joins the result file.
 
     @property
     def result_file(self) -> str:

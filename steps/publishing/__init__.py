@@ -1,0 +1,1 @@
+"""Approval and release. A build never comes here to publish; a person does."""

@@ -1,0 +1,57 @@
+"""From an environment's name to its target."""
+
+from importlib import import_module
+
+from steps.errors import InputError, did_you_mean
+from steps.services.publish.folder import location
+from steps.services.publish.target import Destination, Target
+from steps.settings.publish import STAGING, Environment
+from steps.workspace import Workspace
+
+# The module is named for the kind.
+TARGETS = {
+    "static": "StaticSite",
+    "markdown": "Markdown",
+    "wordpress": "WordPress",
+    "ghost": "Ghost",
+    "webhook": "Webhook",
+}
+
+
+def environments(workspace: Workspace) -> dict[str, Environment]:
+    """Staging always exists."""
+    return {STAGING: Environment.model_construct()} | workspace.settings.publish
+
+
+def destination(workspace: Workspace, name: str) -> Destination:
+    known = environments(workspace)
+    if name not in known:
+        hint = (
+            did_you_mean(name, known) or f' Add [publish.{name}] with a `kind`, such as "static".'
+        )
+        raise InputError(f"pseo.toml has no environment `{name}`.{hint}")
+    return Destination(name, known[name], workspace.settings.site, workspace.root, workspace.store)
+
+
+def open_target(workspace: Workspace, name: str) -> Target:
+    """Checks the settings and that the keys are set. No request is made."""
+    place = destination(workspace, name)
+    kind = place.settings.kind
+    if kind == "static":
+        _refuse_overlap(workspace, place)
+    module = import_module(f"steps.services.publish.{kind}")
+    target: Target = getattr(module, TARGETS[kind])(place)
+    return target
+
+
+def _refuse_overlap(workspace: Workspace, place: Destination) -> None:
+    """A static site inside another would be deployed with it, approved or not."""
+    ours = f"{location(place)}/"
+    for name, settings in environments(workspace).items():
+        if name != place.name and settings.kind == "static":
+            theirs = f"{location(destination(workspace, name))}/"
+            if ours.startswith(theirs) or theirs.startswith(ours):
+                raise InputError(
+                    f"The environments {place.name} ({ours}) and {name} ({theirs}) overlap. "
+                    "Give each a `path` of its own in pseo.toml."
+                )

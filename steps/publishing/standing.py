@@ -1,0 +1,113 @@
+"""Whether an article as built is the one that was approved, and the one that was sent."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from steps import names
+from steps.engine.records import Records
+from steps.files import fingerprint
+from steps.graph import ARTICLE, IMAGE, QUALITY_CHECK
+from steps.publishing.posts import posts_of
+from steps.services.publish.post import Post
+
+APPROVAL = "approval"
+LINK_TAG = re.compile(r"</?a\b[^>]*>")
+UNSEEN = ("review", "cost_micro_usd")  # These can change without a reader seeing it.
+
+
+@dataclass(frozen=True)
+class Approval:
+    by: str
+    at: str
+    override: bool  # No model had reviewed the text.
+    files: dict[str, str]  # The blobs of the text, the metadata and the cover.
+    visible: str  # A digest of all that a reader sees, without link targets.
+    version: int = 1
+
+
+@dataclass(frozen=True)
+class Approved:
+    by: str
+    at: str
+    override: bool
+    valid: bool  # False once the text, metadata or cover has changed.
+
+
+@dataclass(frozen=True)
+class Published:
+    state: str  # "draft", "scheduled" or "published".
+    url: str
+    published: str
+    modified: str
+    behind: bool  # The article has been built again since, with a difference.
+
+
+class Built:
+    """An article's last successful build, read from the store and never from cache/."""
+
+    def __init__(self, records: Records, slug: str) -> None:
+        self.records, self.slug = records, slug
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for stage in (QUALITY_CHECK, IMAGE, ARTICLE):
+            key = self.records.record(self.slug, stage.name).good_key
+            result = self.records.result(self.slug, stage.name, key)
+            found |= result.files if result else {}
+        return found
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return dict(json.loads(self.records.store.blob(self.blobs[names.ARTICLE])))
+
+    @property
+    def approvable(self) -> dict[str, str]:
+        return {name: self.blobs[name] for name in (names.CONTENT, names.METADATA, names.COVER)}
+
+    @property
+    def visible(self) -> str:
+        data = self.data
+        texts = [data[name] for name in ("title", "meta_title", "meta_description")]
+        cover = [data["cover"]["alt"], data["cover"]["digest"]]
+        return fingerprint([*texts, *cover, LINK_TAG.sub("", data["content_html"])])
+
+    @cached_property
+    def edition(self) -> str:
+        return fingerprint({key: value for key, value in self.data.items() if key not in UNSEEN})
+
+    @cached_property
+    def approval(self) -> Approval | None:
+        note = self.records.store.note(APPROVAL, self.slug)
+        return Approval(**note) if note else None
+
+    def approved(self) -> Approved | None:
+        if not (given := self.approval):
+            return None
+        valid = (given.files, given.visible) == (self.approvable, self.visible)
+        return Approved(given.by, given.at, given.override, valid)
+
+    def published(self, posts: dict[str, Post]) -> dict[str, Published]:
+        return {
+            name: Published(
+                post.state, post.url, post.published, post.modified, self._outdates(post)
+            )
+            for name, post in posts.items()
+            if post.is_there
+        }
+
+    def _outdates(self, post: Post) -> bool:
+        return post.article != self.blobs[names.ARTICLE] and post.edition != self.edition
+
+
+def release_facts(records: Records, slug: str) -> dict[str, object]:
+    """What result-article.json says of approval and publishing."""
+    built = Built(records, slug)
+    approved, published = built.approved(), built.published(posts_of(records.store, slug))
+    return {
+        "approval": approved and asdict(approved),
+        "published": {name: asdict(copy) for name, copy in published.items()},
+    }

@@ -1,0 +1,1 @@
+"""Where articles are published: one module per kind of target."""

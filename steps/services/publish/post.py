@@ -1,0 +1,46 @@
+"""What is known about one article in one environment."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+State = Literal["unsent", "draft", "scheduled", "published", "withdrawn"]
+PUBLIC = ("scheduled", "published")
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """UTC, in one form, so that two compare as text."""
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+
+
+@dataclass
+class Post:
+    slug: str
+    site: str  # Environments with the same site share the post.
+    token: str  # Random. It marks the post as ours.
+    state: State = "unsent"
+    url: str = ""
+    published: str = ""
+    modified: str = ""
+    memo: dict[str, Any] = field(default_factory=dict)  # The target's own: ids, paths, digests.
+
+    # The copy that was last sent.
+    edition: str = ""
+    article: str = ""  # Blobs.
+    cover: str = ""
+    title: str = ""
+    description: str = ""
+    keywords: list[str] = field(default_factory=list)
+    pillar: str = ""
+    cluster: str = ""
+
+    version: int = 1
+
+    @property
+    def is_there(self) -> bool:
+        return self.state not in ("unsent", "withdrawn")
+
+    @property
+    def state_now(self) -> State:
+        due = self.state == "scheduled" and self.published <= timestamp()
+        return "published" if due else self.state

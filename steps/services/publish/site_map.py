@@ -1,0 +1,114 @@
+"""Which pages a static site has, and what each one shows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from steps.services.publish.library import Topic, topics
+from steps.services.publish.post import Post
+
+PER_PAGE = 24
+RELATED = 3
+IN_FEED = 30
+
+
+class Link(NamedTuple):
+    title: str
+    path: str  # From the site's root, without the first slash.
+
+
+class Card(NamedTuple):
+    """An article, as other pages show it."""
+
+    title: str
+    description: str
+    path: str
+    cover: str
+    topic: str
+    published: str
+    modified: str
+
+
+class Page(NamedTuple):
+    path: str
+    template: str
+    context: dict[str, Any]
+
+
+def cover_file(slug: str) -> str:
+    return f"covers/{slug}.webp"
+
+
+def card_of(post: Post) -> Card:
+    return Card(
+        post.title, post.description, post.memo["path"], cover_file(post.slug),
+        post.cluster or post.pillar, post.published or post.modified, post.modified,
+    )  # fmt: skip
+
+
+def _hub(*segments: str) -> str:
+    return "".join(f"{part}/" for part in ("topics", *segments) if part)
+
+
+class SiteMap:
+    def __init__(self, posts: Sequence[Post]) -> None:
+        self._site = topics(posts)
+        self._cards = {post.slug: card_of(post) for post in posts}
+        unplaced = self._site.parts.get("", Topic(""))
+        # A cluster without a pillar stands beside the pillars, unless one has its name.
+        self._tops = {k: t for k, t in (unplaced.parts | self._site.parts).items() if k}
+        largest_first = sorted(self._tops.items(), key=lambda item: -len(item[1].posts))
+        self.topics = [Link(topic.name, _hub(key)) for key, topic in largest_first]
+
+    def newest(self, topic: Topic | None = None) -> list[Card]:
+        cards = (self._cards[post.slug] for post in (topic or self._site).posts)
+        return sorted(cards, key=lambda card: card.published, reverse=True)
+
+    def articles(self) -> Iterator[tuple[Post, Page]]:
+        related = self._related()
+        for key, pillar in self._site.parts.items():
+            for part, cluster in pillar.parts.items():
+                hubs = [Link(pillar.name, _hub(key)), Link(cluster.name, _hub(key, part))]
+                for post in cluster.posts:
+                    card, trail = self._cards[post.slug], [hub for hub in hubs if hub.title]
+                    context = {"card": card, "trail": trail, "related": related[post.slug]}
+                    yield post, Page(card.path, "article.html", context)
+
+    def _related(self) -> dict[str, list[Card]]:
+        """The next in its cluster, then pillar, then site, in a ring: so none is left unlinked."""
+        pillars = self._site.parts.values()
+        clusters = (cluster for pillar in pillars for cluster in pillar.parts.values())
+        found: dict[str, dict[str, None]] = {slug: {} for slug in self._cards}
+        for topic in chain(clusters, pillars, [self._site]):
+            ring = [post.slug for post in topic.posts]
+            for at, slug in enumerate(ring):
+                for step in range(1, min(RELATED + 1, len(ring))):
+                    found[slug][ring[(at + step) % len(ring)]] = None
+        return {slug: [self._cards[s] for s in near][:RELATED] for slug, near in found.items()}
+
+    def listings(self) -> Iterator[Page]:
+        yield from self._listing("", self._site, [], self.topics)
+        for key, top in self._tops.items():
+            parts = {_hub(key, part): cluster for part, cluster in top.parts.items() if part}
+            links = [Link(cluster.name, path) for path, cluster in parts.items()]
+            yield from self._listing(_hub(key), top, [], links)
+            for path, cluster in parts.items():
+                yield from self._listing(path, cluster, [Link(top.name, _hub(key))], [])
+
+    def _listing(
+        self, path: str, topic: Topic, trail: list[Link], parts: list[Link]
+    ) -> Iterator[Page]:
+        cards = self.newest(topic)
+        paths = [path, *(f"{path}page/{n + 1}/" for n in range(1, -(-len(cards) // PER_PAGE)))]
+        for at, own in enumerate(paths):
+            context = {
+                "name": topic.name,
+                "trail": trail,
+                "parts": parts,
+                "cards": cards[at * PER_PAGE : (at + 1) * PER_PAGE],
+                "number": at + 1,
+                "pages": len(paths),
+                "newer": paths[at - 1] if at else None,
+                "older": paths[at + 1] if at + 1 < len(paths) else None,
+            }
+            yield Page(own, "list.html", context)
