@@ -151,10 +151,7 @@ class Executor:
                 raise
             outcome = Outcome({}, failure=explain(error))
         with records.store.transaction():
-            files = {
-                name: records.store.save_blob(data.encode() if isinstance(data, str) else data)
-                for name, data in outcome.files.items()
-            }
+            files = records.save_files(outcome.files)
             result = Result(
                 verdict.inputs, files, dict(outcome.details), list(outcome.risks), outcome.failure,
                 fingerprint(recipe.limits), cost,

@@ -1,6 +1,7 @@
 """What the store knows about each stage of each article."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -89,6 +90,12 @@ class Records:
         self.store.query(
             "REPLACE INTO results VALUES (?, ?, ?, ?)", [slug, stage, key, json.dumps(vars(result))]
         )
+
+    def save_files(self, files: Mapping[str, str | bytes]) -> dict[str, str]:
+        return {
+            name: self.store.save_blob(data.encode() if isinstance(data, str) else data)
+            for name, data in files.items()
+        }
 
     def drop_result(self, slug: str, stage: str, key: str | None) -> None:
         self.store.query(
