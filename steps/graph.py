@@ -55,14 +55,18 @@ ARTICLE = Stage("article", reads=(f.LINKED, f.METADATA, f.REPORT, f.COVER, f.COV
 
 
 def build_graph(settings: Settings) -> Graph:
-    if settings.image.provider == "card":
+    agents = settings.stages
+    analysis = replace(ANALYSIS, take="research") if agents.analysis else ANALYSIS
+    linked = replace(INTERNAL_LINKED, take="text") if agents.internal_linked else INTERNAL_LINKED
+    if settings.image.provider == "card" and not agents.image:
         image = replace(IMAGE, reads=(f.CONTENT,))
     else:
         waits_for = (f.REPORT,) if settings.image.after_review else ()
         image = replace(IMAGE, consults=(f.DRAFT, *waits_for), held_by=(f.COVER,), take="cover")
-    return Graph(RESEARCH, PAGES, ANALYSIS, WRITE, QUALITY_CHECK, INTERNAL_LINKED, image, ARTICLE)
+    return Graph(RESEARCH, PAGES, analysis, WRITE, QUALITY_CHECK, linked, image, ARTICLE)
 
 
 def recipe(stage: Stage, workspace: "Workspace", row: "Row") -> Recipe:
-    made: Recipe = import_module(f"steps.{stage.name}").recipe(workspace, row)
+    package = "steps.agents" if getattr(workspace.settings.stages, stage.name, None) else "steps"
+    made: Recipe = import_module(f"{package}.{stage.name}").recipe(workspace, row)
     return made

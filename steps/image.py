@@ -76,6 +76,15 @@ def _draw(site_name: str, seed: str, run: Run) -> bytes:
     return draw_card(_title(run), site_name, seed)
 
 
+def as_webp(picture: bytes) -> bytes:
+    with Image.open(io.BytesIO(picture), formats=["WEBP", "PNG", "JPEG"]) as opened:
+        opened.load()  # A picture that was cut short opens too.
+        if opened.format == "WEBP":
+            return picture
+        opened.save(converted := io.BytesIO(), "WEBP", quality=85)
+        return converted.getvalue()
+
+
 def _buy(prompter: Prompter, painter: Painter, run: Run) -> bytes:
     draft = read_draft(run.text(names.DRAFT))
     call = painter.call(
@@ -85,12 +94,7 @@ def _buy(prompter: Prompter, painter: Painter, run: Run) -> bytes:
     )
     picture = run.buy(call)
     try:
-        with Image.open(io.BytesIO(picture), formats=["WEBP", "PNG", "JPEG"]) as opened:
-            opened.load()  # A picture that was cut short opens too.
-            if opened.format == "WEBP":
-                return picture
-            opened.save(converted := io.BytesIO(), "WEBP", quality=85)
-            return converted.getvalue()
+        return as_webp(picture)
     except UNREADABLE:
         run.reject(call, "not an image")
         raise RejectedReply("The image service's reply is not an image.") from None

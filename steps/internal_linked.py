@@ -8,7 +8,7 @@ from itertools import islice
 from steps import names
 from steps.content.artifacts import split_title
 from steps.content.language import Headings
-from steps.content.linking import BankIndex, Link, Subject, link_article
+from steps.content.linking import BankIndex, Link, Linked, Subject, link_article
 from steps.content.rules import Context, section_headings
 from steps.engine.run import Run
 from steps.engine.stage import Outcome, Recipe
@@ -38,7 +38,7 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
     )
     return Recipe(
         inputs,
-        partial(link, subject, headings, settings, partial(_index, workspace, language)),
+        partial(link, subject, headings, settings, partial(bank_index, workspace, language)),
         files=tuple(workspace.bank_files),
         check=partial(_check_bank, workspace, subject),
     )
@@ -64,6 +64,11 @@ def link(
         most=max(settings.min, settings.max),
         previous=[Link(**fields, offset=offset) for fields, offset in earlier],
     )
+    return outcome(content, linked, settings)
+
+
+def outcome(content: str, linked: Linked, settings: Links) -> Outcome:
+    body = split_title(content)[1]
     in_text = sum(link.placement == "text" for link in linked.links)
     shortfall = f"Only {in_text} of {settings.min} internal links found an anchor in the text"
     fix = "Add `anchors` to pages in linkbank/, or lower `links.min`."
@@ -83,7 +88,7 @@ def link(
     )
 
 
-def _index(workspace: Workspace, language: str) -> BankIndex:
+def bank_index(workspace: Workspace, language: str) -> BankIndex:
     with _indexing:
         if language not in _indexes or _indexes[language][0] != workspace.bank_digest:
             _indexes[language] = (workspace.bank_digest, BankIndex(workspace.bank, language))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from steps import names
-from steps.asking import Asker, text_model
+from steps.agents.editor import Editor, asker, editor, with_editors
 from steps.checking import repair, review
 from steps.checking.loop import MOST_REPAIRS, Loop
 from steps.checking.outcome import outcome
@@ -22,7 +22,6 @@ from steps.errors import InputError
 from steps.files import decode
 from steps.inputs.row import Row
 from steps.pages import read_sources
-from steps.services.text import TextModel
 from steps.workspace import Workspace
 
 TEXT_FILES = (names.CONTENT, names.METADATA)
@@ -30,7 +29,7 @@ TEXT_FILES = (names.CONTENT, names.METADATA)
 
 def recipe(workspace: Workspace, row: Row) -> Recipe:
     commission = Commission.of(workspace, row)
-    reviewer, repairer = text_model(workspace, "review"), text_model(workspace, "repair")
+    reviewer, repairer = editor(workspace, row, "review"), editor(workspace, row, "repair")
     prompts = ({} if reviewer.is_builtin else review.PROMPTS) | (
         {} if repairer.is_builtin else repair.PROMPTS
     )
@@ -43,34 +42,25 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
         | settings.site.chosen("site", "name", "product_names")
         | settings.rules.chosen("rules")
         | (own_format.chosen("formats") if own_format else {})
-        | reviewer.settings.identity("review")
-        | repairer.settings.identity("repair")
     )
 
-    def check_set_up() -> None:
-        commission.try_prompts(prompts)
-        reviewer.check()
-        repairer.check()
-
-    return Recipe(
+    made = Recipe(
         inputs,
         partial(quality_check, commission, reviewer, repairer),
         files=commission.prompter.files(*prompts),
-        limits=[reviewer.settings.max_output_tokens, repairer.settings.max_output_tokens],
         estimate=partial(_estimate, commission.target_words, reviewer, repairer),
-        check=check_set_up,
+        check=partial(commission.try_prompts, prompts),
     )
+    return with_editors(made, review=reviewer, repair=repairer)
 
 
-def _estimate(words: int, reviewer: TextModel, repairer: TextModel) -> Estimate:
+def _estimate(words: int, reviewer: Editor, repairer: Editor) -> Estimate:
     first = reviewer.estimate(words * 3 // 2 + 600, 100)
     another_round = repairer.estimate(2000, 800) + reviewer.estimate(1500, 200)
     return Estimate(first, first + MOST_REPAIRS * another_round)
 
 
-def quality_check(
-    commission: Commission, reviewer: TextModel, repairer: TextModel, run: Run
-) -> Outcome:
+def quality_check(commission: Commission, reviewer: Editor, repairer: Editor, run: Run) -> Outcome:
     commission = commission.with_sources(read_sources(run))
     job = Check(commission, reviewer, repairer, read_brief(run.text(names.BRIEF)), run)
     if run.mail:
@@ -86,8 +76,8 @@ def quality_check(
 @dataclass(frozen=True)
 class Check:
     commission: Commission
-    reviewer: TextModel
-    repairer: TextModel
+    reviewer: Editor
+    repairer: Editor
     brief: Brief
     run: Run
 
@@ -98,10 +88,10 @@ class Check:
     def loop(self) -> Loop:
         commission, run = self.commission, self.run
         # A small model's verdict is noise, and a check that did not run has not passed.
-        reviewer = review.Reviewer(commission, Asker(self.reviewer, run, "review"))
+        reviewer = review.Reviewer(commission, asker(self.reviewer, run, "review"))
         by_hand = bool(self.pinned or run.details("write").get("edited"))
         repairer = repair.Repairer(
-            commission, Asker(self.repairer, run, "repair"), self.brief, by_hand
+            commission, asker(self.repairer, run, "repair"), self.brief, by_hand
         )
         return Loop(commission.context, None if self.reviewer.is_builtin else reviewer, repairer)
 

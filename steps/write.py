@@ -54,11 +54,18 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
 
 
 def write(commission: Commission, model: TextModel, drafter: Drafter, run: Run) -> Outcome:
+    asker = Asker(model, run, "write")
+    return write_with(commission, lambda told, brief: drafter(told, brief, asker), run)
+
+
+def write_with(
+    commission: Commission, draft: Callable[[Commission, str], Article], run: Run
+) -> Outcome:
     if pinned := run.pinned(names.DRAFT):
         article = read_draft(decode(pinned, f"cache/{run.slug}/{names.DRAFT}"))
     else:
         commission = commission.with_sources(read_sources(run))
-        article = drafter(commission, run.text(names.BRIEF), Asker(model, run, "write"))
+        article = draft(commission, run.text(names.BRIEF))
         article = commission.cleaned(article)
         if not (article.title and article.meta_title and article.meta_description):
             raise ContentFailure("The draft's title or metadata held no text. Run `pseo retry`.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from steps.agents.editor import AgentAsker
 from steps.asking import Asker
 from steps.content.brief import Brief, passages_text, slice_brief
 from steps.content.cleanup import clean_fragment, clean_line
@@ -26,7 +27,7 @@ class Repair(BaseModel):
 @dataclass(frozen=True)
 class Repairer:
     commission: Commission
-    asker: Asker
+    asker: Asker | AgentAsker
     brief: Brief
     persons_text: bool = False  # Then only the model's replacements are cleaned.
 

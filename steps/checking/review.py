@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
+from steps.agents.editor import AgentAsker
 from steps.asking import Asker
 from steps.content.artifacts import join_title
 from steps.content.evidence import Claim, check_claims
@@ -54,7 +55,7 @@ def claims_of(article: Article, context: Context) -> list[Claim]:
 @dataclass
 class Reviewer:
     commission: Commission
-    asker: Asker
+    asker: Asker | AgentAsker
     read: Article | None = None  # The version last reviewed, and what was serious in it.
     objections: tuple[Finding, ...] = ()
 

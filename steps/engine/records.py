@@ -9,6 +9,12 @@ from steps.engine.stage import MailKind
 from steps.engine.store import Store, now
 
 Status = Literal["pending", "running", "completed", "failed"]
+AGENT = "agent"  # The provider, in the ledger, of an outside program's run.
+
+
+def agent_log(reply: str) -> str:
+    """Where the log inside a stored reply is written out for people to read."""
+    return f".pseo/logs/{reply}.log"
 
 
 @dataclass(frozen=True)
@@ -185,7 +191,15 @@ class Records:
             "FROM attempts a WHERE slug = ? AND stage = ? ORDER BY id",
             [slug, stage],
         )
-        return [dict(row) for row in rows]
+        attempts = {row["id"]: dict(row) for row in rows}
+        for attempt, run_id, reply, cost in self.store.query(
+            "SELECT attempt, request_id, reply, micro_usd FROM ledger "
+            "WHERE slug = ? AND stage = ? AND provider = ? AND reply IS NOT NULL ORDER BY id",
+            [slug, stage, AGENT],
+        ):
+            run = {"run_id": run_id, "log": agent_log(reply), "cost_micro_usd": cost}
+            attempts[attempt].setdefault("agent_runs", []).append(run)
+        return list(attempts.values())
 
     def close_abandoned(self) -> None:
         """Call only with the workspace lock, when whatever is still open has lost its process."""

@@ -17,6 +17,7 @@ from steps.settings.publish import Environment
 from steps.settings.research import Research
 from steps.settings.rules import Rules
 from steps.settings.site import Budget, Build, Site
+from steps.settings.stages import Stages
 from steps.settings.text import Image, Text, Write
 
 FILE = "pseo.toml"
@@ -34,6 +35,7 @@ class Settings(Table):
     rules: Rules = Field(default_factory=Rules.model_construct)
     formats: dict[str, Rules] = {}  # noqa: RUF012
     links: Links = Field(default_factory=Links.model_construct)
+    stages: Stages = Field(default_factory=Stages.model_construct)
     budget: Budget = Field(default_factory=Budget.model_construct)
     build: Build = Field(default_factory=Build.model_construct)
     publish: dict[str, Environment] = {}  # noqa: RUF012
@@ -42,7 +44,8 @@ class Settings(Table):
 def load_settings(root: Path) -> Settings:
     path = root / FILE
     try:
-        return Settings.model_validate(tomllib.loads(read_text(path) if path.exists() else ""))
+        tables = tomllib.loads(read_text(path) if path.exists() else "")
+        return Settings.model_validate(tables, context={"root": root})
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{FILE} is not valid TOML: {error}.") from None
     except ValidationError as error:
