@@ -26,6 +26,12 @@ def _is_inside(name: str) -> bool:
     return bool(path.parts) and not path.is_absolute() and ".." not in path.parts
 
 
+def _is_installed(root: Path, program: str) -> bool:
+    """A program such as .venv/bin/python works only where it is, so it is not copied."""
+    hidden = any(part.startswith(".") for part in Path(program).parts)
+    return hidden or "/" not in program or os.path.islink(root / program)  # noqa: PTH114
+
+
 class Program(Table):
     command: tuple[str, ...] = Field(min_length=1)
     files: tuple[str, ...] = ()
@@ -61,8 +67,9 @@ class Program(Table):
     def snapshot(self) -> dict[str, bytes]:
         """`files`, and the workspace files that the command names. Read once for a build."""
         root, found, size = self._root, {}, 0
+        words = self.command[1:] if _is_installed(root, self.command[0]) else self.command
         # os.path, because a word of a command may be too long for Path.is_file.
-        named = [w for w in self.command if _is_inside(w) and os.path.isfile(root / w)]  # noqa: PTH113
+        named = [w for w in words if _is_inside(w) and os.path.isfile(root / w)]  # noqa: PTH113
         for name in (*named, *self.files):
             for path in (root / name, *sorted((root / name).rglob("*"))):
                 below = path.relative_to(root / name).parts
