@@ -1,0 +1,190 @@
+"""Everything there is to see of one article. Each part is worked out when it is first asked for."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from steps import names
+from steps.checking.review import claims_of
+from steps.content.artifacts import split_title
+from steps.content.brief import read_brief
+from steps.content.document import Document
+from steps.content.evidence import Claim
+from steps.content.language import word_count
+from steps.content.model import Article, Finding, Source
+from steps.content.report import FINDINGS, NONE, read_findings, text_id
+from steps.content.rules import Context, active_rules, check
+from steps.content.scores import scores
+from steps.costs import ledger_rows
+from steps.drafting.commission import Commission
+from steps.editing import current_file, current_text
+from steps.engine.records import Result
+from steps.errors import InputError
+from steps.files import decode, digest, to_json
+from steps.graph import ARTICLE, INTERNAL_LINKED, PAGES, QUALITY_CHECK
+from steps.pages import INDEX
+from steps.planning import open_cache
+from steps.status import ArticleStatus, statuses
+from steps.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Checks:
+    findings: list[Finding]
+    passed: list[str]  # Rules.
+    scores: dict[str, float]
+    word_count: int
+
+
+class Round(NamedTuple):
+    text: str  # With its metadata.
+    findings: list[str]
+
+
+class Detail:
+    def __init__(self, workspace: Workspace, slug: str) -> None:
+        self.workspace, self.slug = workspace, slug
+        self.row = workspace.row(slug)
+        self.cache = open_cache(workspace)
+
+    @cached_property
+    def status(self) -> ArticleStatus:
+        return statuses(self.workspace, [self.row])[0]
+
+    @cached_property
+    def text(self) -> Article | None:
+        return current_text(self.cache, self.slug)
+
+    @property
+    def version(self) -> str | None:
+        return text_id(self.text) if self.text else None
+
+    def file(self, name: str) -> bytes:
+        return current_file(self.cache, self.slug, name) or b""
+
+    def _result(self, stage: str) -> Result:
+        return self.cache.records.latest(self.slug, stage) or Result({}, {})
+
+    def _stored(self, result: Result, name: str) -> str:
+        blob = result.files.get(name)
+        return self.workspace.store.blob(blob).decode(errors="replace") if blob else ""
+
+    @cached_property
+    def document(self) -> Document | None:
+        """article.json, unless it was made from another text than the current one."""
+        final, linked = self._result(ARTICLE.name), self._result(INTERNAL_LINKED.name)
+        follows = (
+            linked.inputs.get(names.CONTENT) == digest(self.file(names.CONTENT))
+            and final.inputs.get(names.LINKED) == linked.files.get(names.LINKED)
+            and final.inputs.get(names.METADATA) == digest(self.file(names.METADATA))
+        )
+        stored = self._stored(final, names.ARTICLE)
+        return Document.model_validate_json(stored) if stored and follows else None
+
+    @cached_property
+    def cover_digest(self) -> str | None:
+        return digest(image) if (image := self.file(names.COVER)) else None
+
+    @cached_property
+    def brief(self) -> str:
+        return split_title(decode(self.file(names.BRIEF), f"cache/{self.slug}/{names.BRIEF}"))[1]
+
+    @cached_property
+    def _page_index(self) -> dict[str, Any]:
+        return dict(json.loads(self._stored(self._result(PAGES.name), names.PAGES + INDEX) or "{}"))
+
+    @cached_property
+    def pages(self) -> list[Source]:
+        result = self._result(PAGES.name)
+        return [
+            Source(p["id"], p["title"], p["location"], text)
+            for p in self._page_index.get("pages", ())
+            for text in [self._stored(result, f"{names.PAGES}{p['id']}.md")]
+        ]
+
+    @property
+    def skipped_pages(self) -> list[dict[str, str]]:
+        return list(self._page_index.get("skipped", ()))
+
+    @cached_property
+    def context(self) -> Context:
+        return Commission.of(self.workspace, self.row).with_sources(self.pages).context
+
+    def check(self, text: Article) -> Checks:
+        findings, language = check(text, self.context), self.context.language
+        broken = {finding.rule for finding in findings}
+        return Checks(
+            findings,
+            [rule for rule in active_rules(self.context) if rule not in broken],
+            scores(text, read_brief(self.brief).key_terms, language),
+            word_count(text.body, language),
+        )
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return claims_of(self.text, self.context) if self.text else []
+
+    @property
+    def review(self) -> dict[str, Any]:
+        return dict(self._result(QUALITY_CHECK.name).details.get("review", {}))
+
+    @cached_property
+    def objections(self) -> list[str]:
+        """What stands under Findings in the report: why it failed, or notes that await repair."""
+        report = self.file(names.REPORT).decode(errors="replace")
+        return [finding.message for finding in read_findings(report, report)]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The reviewer's minor findings. An edited text has only the rules' own, as warnings."""
+        return [] if self.review.get("edited") else list(self.review.get("warnings", ()))
+
+    @property
+    def awaits_repair(self) -> bool:
+        mail = self.cache.records.wishes(self.slug).mail
+        return bool(mail and mail.kind == "order")
+
+    @property
+    def risks(self) -> list[str]:
+        """Those of the quality check are its findings and warnings, which are shown as such."""
+        stages = (stage for stage in self.cache.graph.stages if stage != QUALITY_CHECK)
+        return [risk for stage in stages for risk in self._result(stage.name).risks]
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        result, found = self._result(QUALITY_CHECK.name), list[Round]()
+        while text := self._stored(result, f"{names.ROUNDS}{len(found) + 1}-article.md"):
+            lines = self._stored(result, f"{names.ROUNDS}{len(found) + 1}-findings.md").split("\n")
+            listed = [line.removeprefix("- ") for line in lines if line not in ("", FINDINGS, NONE)]
+            found.append(Round(text, listed))
+        return found
+
+    @cached_property
+    def attempts(self) -> list[dict[str, Any]]:
+        """Newest first, each with its calls."""
+        calls = defaultdict(list)
+        for call in ledger_rows(self.workspace.store, [self.slug]):
+            calls[call["attempt"]].append(call)
+        found = [
+            attempt | {"stage": stage, "calls": calls[attempt["id"]]}
+            for stage in self.cache.graph.by_name
+            for attempt in self.cache.records.attempts(self.slug, stage)
+        ]
+        return sorted(found, key=lambda attempt: -attempt["id"])
+
+    def exchange(self, call: int) -> dict[str, str]:
+        """The prompt of one call in the ledger, and its reply as it arrived."""
+        store = self.workspace.store
+        rows = store.query(
+            "SELECT prompt, reply FROM ledger WHERE slug = ? AND id = ?", [self.slug, call]
+        )
+        if not rows:
+            raise InputError(f"`{self.slug}` has no call {call}.")
+        asked, reply = json.loads(store.blob(rows[0]["prompt"])), rows[0]["reply"]
+        prompt = asked.get("prompt") if isinstance(asked, dict) else None
+        return {
+            "prompt": prompt or to_json(asked),
+            "reply": store.blob(reply).decode(errors="replace") if reply else "",
+        }

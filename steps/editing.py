@@ -1,0 +1,126 @@
+"""A person's changes to an article, made as they would be in cache/, with a check for conflicts."""
+
+import re
+
+from steps import names
+from steps.content.artifacts import (
+    content_file,
+    metadata_file,
+    read_fields,
+    split_front_matter,
+    split_title,
+    with_front_matter,
+)
+from steps.content.model import Article
+from steps.content.report import FINDINGS, text_id
+from steps.content.rules.context import METADATA
+from steps.engine.cache import Cache
+from steps.errors import InputError, PseoError
+from steps.files import decode, write_atomically
+from steps.graph import QUALITY_CHECK
+
+REFUSED = "refused"  # The origin of a version that lost a conflict.
+
+
+class Conflict(PseoError):
+    """The request is sound, but the workspace has moved on or is busy."""
+
+    def __init__(self, message: str, **facts: object) -> None:
+        super().__init__(message)
+        self.facts = facts
+
+
+def current_file(cache: Cache, slug: str, name: str) -> bytes | None:
+    """What is in the cache, or else what the next build would put back there."""
+    if data := cache.targets.read(slug, name):
+        return data
+    stage = next(stage for stage in cache.graph.stages if stage.owns(name))
+    latest = cache.records.latest(slug, stage.name)
+    blob = ((latest.files if latest else {}) | cache.records.wishes(slug).pins).get(name)
+    return cache.store.blob(blob) if blob else None
+
+
+def current_text(cache: Cache, slug: str) -> Article | None:
+    """A missing title or description reads as blank, so that it can be mended."""
+    content, metadata = (
+        decode(current_file(cache, slug, name) or b"", f"cache/{slug}/{name}")
+        for name in QUALITY_CHECK.editable
+    )
+    if not content:
+        return None
+    (title, body), fields = split_title(content), read_fields(metadata)
+    return Article(title, fields.get("meta_title", ""), fields.get("meta_description", ""), body)
+
+
+def tidied(text: Article) -> Article:
+    lines = {part: " ".join(getattr(text, part).split()) for part in METADATA}
+    body = re.sub(r"\r\n?", "\n", text.body).lstrip("\n").rstrip()
+    return Article(**lines, body=f"{body}\n")
+
+
+def _existing_text(cache: Cache, slug: str) -> Article:
+    if (text := current_text(cache, slug)) is None:
+        raise InputError(f"`{slug}` has no text yet. Build it first.")
+    return text
+
+
+def require_version(cache: Cache, slug: str, seen: str) -> None:
+    if (version := text_id(_existing_text(cache, slug))) != seen:
+        raise Conflict("The text has changed since you opened it. Read it again.", version=version)
+
+
+def save_text(cache: Cache, slug: str, text: Article, seen: str) -> str:
+    """Save and pin an edit of the version `seen`. Returns the new version."""
+    text = tidied(text)
+    for name, value in vars(text).items():
+        if not value.strip():
+            raise InputError(f"The {name.replace('_', ' ')} is blank. Write one, then save.")
+    files = {names.CONTENT: content_file(text), names.METADATA: metadata_file(text)}
+    with cache.store.transaction(durable=True):
+        cache.adopt_edits(slug)
+        current = _existing_text(cache, slug)
+        if tidied(current) == text:
+            return text_id(current)
+        if text_id(current) == seen:
+            for name, content in files.items():
+                write_atomically(cache.targets.cache / slug / name, content.encode())
+            cache.adopt_edits(slug)
+            return text_id(_existing_text(cache, slug))
+        blobs = {name: cache.store.save_blob(content.encode()) for name, content in files.items()}
+        kept = cache.records.add_version(slug, QUALITY_CHECK.name, REFUSED, blobs)
+    raise Conflict(
+        "The text changed while you were editing, so your edit has not replaced it. "
+        f"Yours is kept in the history, as version {kept}.",
+        version=text_id(current),
+        kept_as=kept,
+    )
+
+
+def send_to_repair(cache: Cache, slug: str, notes: str, seen: str) -> None:
+    """Each line is one finding. The next build repairs them."""
+    if not (lines := [line.strip() for line in notes.splitlines() if line.strip()]):
+        raise InputError("Say what is wrong, quoting the words you mean.")
+    listed = "".join(f"- {line.removeprefix('- ')}\n" for line in lines)
+    _decide(cache, slug, seen, "repair_needed", f"\n{FINDINGS}\n\n{listed}")
+
+
+def accept(cache: Cache, slug: str, seen: str) -> None:
+    """Pass a text that failed its check. The next build records the override."""
+    _decide(cache, slug, seen, "pass", "")
+
+
+def _decide(cache: Cache, slug: str, seen: str, decision: str, addition: str) -> None:
+    with cache.store.transaction(durable=True):
+        cache.adopt_edits(slug)
+        require_version(cache, slug, seen)
+        latest = cache.records.latest(slug, QUALITY_CHECK.name)
+        if not (latest and names.REPORT in latest.files):
+            raise InputError(f"`{slug}` has not been checked yet. Build it first.")
+        waiting = cache.records.wishes(slug).mail  # Notes that no build has taken yet are kept.
+        report = cache.store.blob(waiting.digest if waiting else latest.files[names.REPORT])
+        fields, body = split_front_matter(decode(report, names.REPORT))
+        edited = with_front_matter(fields | {"decision": decision}, body + addition)
+        # Put back first, or notes that are sent again after a failed repair would be no edit.
+        cache.targets.write(slug, names.REPORT, report)
+        write_atomically(cache.targets.cache / slug / names.REPORT, edited.encode())
+        cache.adopt_edits(slug)

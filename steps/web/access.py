@@ -1,0 +1,112 @@
+"""Who may use the server: holders of the token, at a known address, from its own pages."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from steps.errors import InputError
+from steps.inputs.sheet_file import MAX_BYTES
+from steps.web.rendering import refusal
+
+ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?::\d+)?")
+TOKEN = re.compile(r"[A-Za-z0-9_-]{16,}")
+MOST_JSON_BYTES = 4 * 2**20
+HEADERS = {
+    # No inline script, and nothing from elsewhere: not even an image that an article names.
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'; object-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "private, no-cache",
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    port: int
+    token: str
+    origins: tuple[str, ...]  # The first is the server's own.
+
+    @classmethod
+    def at(cls, port: int, token: str, others: Sequence[str] = ()) -> "Access":
+        if not TOKEN.fullmatch(token):
+            raise InputError("PSEO_TOKEN must be 16 or more letters, digits, - or _.")
+        origins = [origin.lower().rstrip("/") for origin in others]
+        for origin in origins:
+            if not ORIGIN.fullmatch(origin):
+                raise InputError(
+                    f"--allow-origin takes an address like https://pseo.example.com, not {origin}."
+                )
+        return cls(port, token, (f"http://127.0.0.1:{port}", *origins))
+
+    @property
+    def links(self) -> list[str]:
+        return [f"{origin}/?token={self.token}" for origin in self.origins]
+
+    @property
+    def cookie(self) -> str:
+        return f"pseo-{self.port}"  # Cookies ignore ports, and two workspaces may be open at once.
+
+    def _is_token(self, given: str) -> bool:
+        return secrets.compare_digest(given.encode(), self.token.encode())
+
+    def answer_in_place_of(self, request: Request) -> Response | None:
+        """None lets the request through."""
+        headers, known = request.headers, (*self.origins, f"http://localhost:{self.port}")
+        if headers.get("host", "").lower() not in {origin.partition("://")[2] for origin in known}:
+            return refusal(request, 403, "This host name is not allowed. See --allow-origin.")
+        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        followed_link = request.method == "GET" and headers.get("sec-fetch-mode") == "navigate"
+        if headers.get("origin", known[0]) not in known or (foreign and not followed_link):
+            return refusal(request, 403, "Requests from other sites are refused.")
+        if request.scope["path"].startswith("/static/"):
+            return None
+        if request.method == "GET" and self._is_token(request.query_params.get("token", "")):
+            return self._sign_in(request)
+        bearer = headers.get("authorization", "").removeprefix("Bearer ")
+        if not self._is_token(bearer or request.cookies.get(self.cookie, "")):
+            message = "Open the whole address that `pseo serve` printed. It carries the token."
+            return refusal(request, 401, message)
+        if "transfer-encoding" in headers:
+            return refusal(request, 411, "Send the request with a Content-Length.")
+        is_upload = headers.get("content-type", "").startswith("multipart/")
+        most = MAX_BYTES if is_upload else MOST_JSON_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return refusal(request, 413, f"That is more than {most >> 20} MB.")
+        return None
+
+    def _sign_in(self, request: Request) -> Response:
+        """Moves the token from the address bar, where it would be copied along, to a cookie."""
+        query = urlencode(
+            [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
+        )
+        path = "/" + request.scope["path"].lstrip("/")
+        response = RedirectResponse(f"{path}?{query}" if query else path, 303)
+        secure = f"https://{request.headers['host']}" in self.origins
+        response.set_cookie(self.cookie, self.token, httponly=True, samesite="lax", secure=secure)
+        return response
+
+
+@dataclass
+class Guard:
+    app: ASGIApp
+    access: Access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        instead = (
+            self.access.answer_in_place_of(Request(scope)) if scope["type"] == "http" else None
+        )
+        await (instead or self.app)(scope, receive, send_with_headers)

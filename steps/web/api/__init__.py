@@ -1,0 +1,16 @@
+"""The JSON API. An action answers with a `message` for a person, beside its data."""
+
+from fastapi import APIRouter, Depends
+from fastapi.security import HTTPBearer
+
+from steps.web.api import articles, builds, keywords, releases
+from steps.web.api.common import Refusal
+
+# The guard checks the token. This only puts it in the OpenAPI document.
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(HTTPBearer(auto_error=False))],
+    responses={"4XX": {"model": Refusal, "description": "Refused"}},
+)
+for part in (keywords, builds, articles, releases):
+    router.include_router(part.router)

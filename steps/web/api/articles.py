@@ -1,0 +1,163 @@
+"""Reading and changing one article."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Response
+from pydantic import Field
+
+from steps import editing, locking, names, versions
+from steps.content.model import Article
+from steps.detail import Detail
+from steps.overview import Overview, page_of
+from steps.publishing.settling import exclusively, settle
+from steps.selection import Selection
+from steps.status import statuses
+from steps.web.api.common import Body, Data, Search, Seen, Shown
+from steps.web.desk import Here
+
+router = APIRouter(prefix="/articles", tags=["Articles"])
+Line = Annotated[str, Field(max_length=2_000)]
+
+
+class Text(Body):
+    title: Line
+    meta_title: Line
+    meta_description: Line
+    body: str = Field(max_length=500_000, description="Markdown, without the title.")
+
+    @property
+    def article(self) -> Article:
+        return editing.tidied(
+            Article(self.title, self.meta_title, self.meta_description, self.body)
+        )
+
+
+class Edit(Seen, Text):
+    pass
+
+
+class Notes(Seen):
+    notes: str = Field(max_length=20_000, description="One finding a line. Quote the words meant.")
+
+
+@router.get("")
+def list_articles(search: Annotated[Search, Query()], workspace: Here) -> Data:
+    """Every row of keywords.csv that matches, a page at a time, with the state of each stage."""
+    overview = Overview(workspace)
+    page = page_of(overview.find(**search.filters), search.page)
+    articles = [
+        found.data() | {"place": overview.places[found.row.slug]}
+        for found in statuses(workspace, page.rows)
+    ]
+    return {"total": page.total, "page": page.number, "pages": page.last, "articles": articles}
+
+
+@router.get("/{slug}")
+def read_article(detail: Shown) -> Data:
+    """Its state, its text and that text's `version`, rule results, claims and article.json."""
+    return detail.status.data() | {
+        "version": detail.version,
+        "text": detail.text,
+        "checks": detail.text and detail.check(detail.text),
+        "objections": detail.objections,
+        "claims": detail.claims,
+        "document": detail.document,
+    }
+
+
+@router.get("/{slug}/cover", response_class=Response)
+def cover(detail: Shown, version: int | None = None) -> Response:
+    """The cover as WebP: the current one, or one from the history."""
+    image: bytes | None = detail.file(names.COVER)
+    if version is not None:
+        found = versions.version(detail.cache, detail.slug, version)
+        image = versions.contents(detail.cache, found).get(names.COVER)
+    if not image:
+        raise HTTPException(404, f"`{detail.slug}` has no such cover.")
+    return Response(image, media_type="image/webp")
+
+
+@router.get("/{slug}/research")
+def research(detail: Shown) -> Data:
+    """The brief, the pages behind it, and the pages that were passed over."""
+    return {"brief": detail.brief, "pages": detail.pages, "skipped": detail.skipped_pages}
+
+
+@router.get("/{slug}/attempts")
+def attempts(detail: Shown) -> Data:
+    """Every attempt at a stage, newest first, with the tokens and cost of its calls."""
+    return {"attempts": detail.attempts}
+
+
+@router.get("/{slug}/calls/{call}")
+def read_call(detail: Shown, call: int) -> Data:
+    """The prompt and the reply of one call."""
+    return dict(detail.exchange(call))
+
+
+@router.post("/{slug}/check")
+def check(detail: Shown, text: Text) -> Data:
+    """Run the house rules on a text, without saving it."""
+    return asdict(detail.check(text.article))
+
+
+@router.put("/{slug}/text")
+def save(detail: Shown, edit: Edit) -> Data:
+    """Save and pin an edit. If the text has changed since `version`, the answer is 409 with the
+    current `version`, and the edit is kept in the history under the number `kept_as`."""
+    version = editing.save_text(detail.cache, detail.slug, edit.article, edit.version)
+    return {"message": f"Saved.{_follow(detail)}", "version": version}
+
+
+@router.post("/{slug}/repair", status_code=202)
+def repair(detail: Shown, body: Notes, workspace: Here) -> Data:
+    """Send notes to repair, and start the build that does it."""
+    selection = Selection((detail.slug,))
+    selection.rows(workspace)
+    editing.send_to_repair(detail.cache, detail.slug, body.notes, body.version)
+    workspace.desk.builds.start(selection)
+    return {"message": "Sent to repair."}
+
+
+@router.post("/{slug}/accept")
+def accept(detail: Shown, body: Seen) -> Data:
+    """Pass a text that failed its check, as a recorded override."""
+    editing.accept(detail.cache, detail.slug, body.version)
+    return {"message": f"Accepted as it is.{_follow(detail)}"}
+
+
+@router.get("/{slug}/versions")
+def list_versions(detail: Shown) -> Data:
+    """Its history, oldest first."""
+    return {"versions": versions.versions(detail.cache, detail.slug)}
+
+
+@router.get("/{slug}/versions/{number}/diff")
+def compare(detail: Shown, number: int, to: int | None = None) -> Data:
+    """A unified diff from a version to another, or to the current files."""
+    return {"diff": versions.compare(detail.cache, detail.slug, number, to)}
+
+
+@router.post("/{slug}/versions/{number}/restore")
+def restore(detail: Shown, number: int) -> Data:
+    """Bring a version back, and pin it."""
+    versions.restore(detail.cache, detail.slug, number)
+    return {"message": f"Restored version {number}.{_follow(detail)}"}
+
+
+@router.post("/{slug}/reset")
+def reset(detail: Shown) -> Data:
+    """Unpin, so that the next build generates the files again. Edits stay in the history."""
+    unpinned = versions.reset(detail.cache, detail.slug, versions.PINNABLE)
+    return {"message": "Unpinned. Your edits stay in the history.", "unpinned": unpinned}
+
+
+def _follow(detail: Detail) -> str:
+    """Rebuild what follows from a change, if that is free. Returns what is left to say."""
+    workspace = detail.workspace
+    if locking.is_building(workspace):
+        return " Its links will be made again after the running build, or when you approve it."
+    with exclusively(workspace):
+        problem = settle(workspace, [detail.row]).get(detail.slug)
+    return f" {problem}" if problem else ""

@@ -1,0 +1,67 @@
+"""What several routes take or give."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException
+from pydantic import BaseModel, ConfigDict, Field
+
+from steps.detail import Detail
+from steps.errors import InputError
+from steps.overview import Place
+from steps.selection import STATUSES, Selection
+from steps.web.desk import Here
+
+Data = dict[str, Any]
+
+
+class Refusal(BaseModel):
+    message: str
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # A misspelt `slugs` must not mean every article.
+
+
+class Seen(Body):
+    version: str = Field(description="The `version` of the text that you read.")
+
+
+class Choice(Body):
+    slugs: list[str] = Field([], description="With no slugs and no filter, every article.")
+    pillar: str | None = None
+    cluster: str | None = None
+    status: str | None = Field(
+        None, pattern=f"^({'|'.join(STATUSES)})$", description="As --status."
+    )
+    limit: int | None = Field(None, ge=1)
+
+    @property
+    def selection(self) -> Selection:
+        filters = self.pillar or None, self.cluster or None, self.status, self.limit
+        return Selection(tuple(self.slugs), *filters)
+
+
+class Search(BaseModel):
+    place: Place | None = Field(None, description="`review` is the review queue.")
+    search: str = Field("", description="Words in the keyword or slug.")
+    pillar: str = ""
+    cluster: str = ""
+    cause: str = Field("", description="The `message` of a cause in /api/overview.")
+    page: int = Field(1, ge=1)
+
+    @property
+    def filters(self) -> Data:
+        return self.model_dump(exclude={"page"})
+
+
+def _detail(slug: str, workspace: Here) -> Detail:
+    known = workspace.rows  # A fault in keywords.csv is not a missing page.
+    try:
+        return Detail(workspace, slug)
+    except InputError as error:
+        if any(row.slug == slug for row in known):
+            raise
+        raise HTTPException(404, str(error)) from None
+
+
+Shown = Annotated[Detail, Depends(_detail)]

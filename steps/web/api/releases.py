@@ -1,0 +1,86 @@
+"""Approving, publishing and unpublishing."""
+
+from collections import Counter
+from datetime import date
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from steps import editing
+from steps.errors import InputError
+from steps.publishing import approval, release
+from steps.publishing.environments import environments
+from steps.web.api.common import Body, Choice, Data, Seen, Shown
+from steps.web.desk import Here
+
+router = APIRouter(tags=["Releases"])
+SHOWN_REMARKS = 5
+FORCE = Field(False, description="Even if the post was edited on the site since.")
+
+
+class Approval(Seen):
+    by: str = Field(max_length=200, description="The editor's name.")
+
+
+class Release(Choice):
+    slugs: list[str] = Field([], description="Slugs or a filter must be given.")
+    force: bool = FORCE
+    dry_run: bool = False
+    per_day: int | None = Field(None, ge=1, description="Schedule this many a day.")
+    start: date | None = Field(None, description="The first day of the schedule.")
+
+
+class Withdrawal(Body):
+    slugs: list[str] = Field(min_length=1)
+    force: bool = FORCE
+
+
+@router.post("/articles/{slug}/approve")
+def approve(detail: Shown, body: Approval, workspace: Here) -> Data:
+    """Approve the text that you read, with its metadata and cover. Another text is a 409."""
+    workspace.await_lock("Approve")
+    editing.require_version(detail.cache, detail.slug, body.version)
+    given = approval.approve(workspace, detail.row, body.by)
+    facts = {"by": given.by, "at": given.at, "override": given.override}
+    return {"message": f"Approved “{detail.row.keyword}”.", **facts}
+
+
+@router.get("/environments")
+def list_environments(workspace: Here) -> Data:
+    """Where articles can be published. All but staging need an approval."""
+    known = environments(workspace)
+    return {"environments": [{"name": n, "kind": e.kind, "url": e.url} for n, e in known.items()]}
+
+
+@router.post("/environments/{name}/publish")
+def publish(name: str, body: Release, workspace: Here) -> Data:
+    """Publish to an environment. `ok` is false if any article was refused or failed."""
+    if body.selection.is_everything:
+        raise InputError("Name the `slugs`, or choose by `status`, `pillar` or `cluster`.")
+    rows = body.selection.rows(workspace)
+    workspace.await_lock("Publish")
+    options = body.model_dump(include={"force", "dry_run", "per_day", "start"})
+    results = release.publish(workspace, rows, name, **options)
+    return _report(f"Dry run on {name}" if body.dry_run else f"On {name}", results)
+
+
+@router.post("/environments/{name}/unpublish")
+def unpublish(name: str, body: Withdrawal, workspace: Here) -> Data:
+    """Take articles down from an environment."""
+    workspace.await_lock("Unpublish")
+    return _report(f"On {name}", release.unpublish(workspace, body.slugs, name, force=body.force))
+
+
+def _report(heading: str, results: list[release.Result]) -> Data:
+    tally = Counter(result.action for result in results)
+    summary = ", ".join(f"{number:,} {action}" for action, number in tally.items())
+    remarks = [
+        f"{result.slug}: {remark}"
+        for result in sorted(results, key=lambda result: result.ok)
+        for remark in filter(None, [result.message, *result.notes])
+    ]
+    return {
+        "message": "\n".join([f"{heading}: {summary}.", *remarks[:SHOWN_REMARKS]]),
+        "ok": all(result.ok for result in results),
+        "results": results,
+    }

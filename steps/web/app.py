@@ -1,0 +1,55 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from steps import __version__
+from steps.editing import Conflict
+from steps.explain import EXPECTED, explain
+from steps.web import api, pages
+from steps.web.access import Access, Guard
+from steps.web.desk import Desk
+from steps.web.rendering import refusal
+
+
+def create_app(root: Path, access: Access) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        app.state.desk.close()
+
+    # FastAPI's own documentation pages load their scripts from a CDN.
+    app = FastAPI(
+        title="pseo",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.state.desk = Desk(root)
+    app.add_middleware(Guard, access)
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (*EXPECTED, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, Conflict):
+        return refusal(request, 409, str(error), **error.facts)
+    if isinstance(error, HTTPException):
+        return refusal(request, error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        faults = (f"`{fault['loc'][-1]}`: {fault['msg']}." for fault in error.errors())
+        return refusal(request, 422, " ".join(faults))
+    return refusal(request, 400 if isinstance(error, EXPECTED[0]) else 500, explain(error))

@@ -1,0 +1,122 @@
+"""Templates, and the filters they use. Everything is escaped unless a filter here has done so."""
+
+import json
+import re
+from datetime import datetime
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from steps import planning
+from steps.content.render import render_html
+from steps.money import dollars
+from steps.wording import count
+
+STAGES = {
+    "research": "Search",
+    "pages": "Pages",
+    "analysis": "Brief",
+    "write": "Draft",
+    "quality_check": "Check",
+    "internal_linked": "Links",
+    "image": "Cover",
+    "article": "Article",
+}
+PLACES = {
+    "review": "To review",
+    "approved": "Approved",
+    "live": "Live",
+    "failed": "Failed",
+    "running": "Building",
+    "pending": "Waiting",
+    "idea": "Ideas",
+    "skip": "Skipped",
+}
+
+
+def _message(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _marked(text: str, words: str) -> Markup:
+    """Marks the words where they stand alone, so that 8 is not found in 18."""
+    parts = re.split(rf"(?<![0-9A-Za-z])({re.escape(words)})(?![0-9A-Za-z])", text, maxsplit=1)
+    return Markup("{}<mark>{}</mark>{}").format(*parts) if len(parts) == 3 else escape(text)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.1f} s" if seconds < 100 else f"{seconds / 60:.1f} min"
+
+
+def _took(span: dict[str, Any]) -> str:
+    if not span["end"]:
+        return ""
+    start, end = (datetime.fromisoformat(span[key]) for key in ("start", "end"))
+    return _duration((end - start).total_seconds())
+
+
+def _when(moment: str) -> str:
+    local = datetime.fromisoformat(moment).astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def _readable(value: Any, indent: str = "") -> str:
+    """A reply as an outline, in which the JSON that a model wrote inside JSON is opened too."""
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            return str(value)
+    if not (value and isinstance(value, dict | list)):
+        text = value if isinstance(value, str) else json.dumps(value)
+        return text.replace("\n", f"\n{indent}")
+    pairs = value.items() if isinstance(value, dict) else enumerate(value, 1)
+    return "".join(f"\n{indent}{key}: {_readable(part, indent + '  ')}" for key, part in pairs)
+
+
+def _link(path: str, values: dict[str, Any], **changes: Any) -> str:
+    query = urlencode({key: value for key, value in (values | changes).items() if value}, True)
+    return f"{path}?{query}" if query else path
+
+
+templates = Environment(
+    loader=PackageLoader("steps.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {
+    "counted": count,
+    "dollars": dollars,
+    "duration": _duration,
+    "label": lambda name: name.replace("_", " ").capitalize(),
+    "markdown": lambda text: Markup(render_html(text)),
+    "marked": _marked,
+    "message": _message,
+    "number": lambda number: "" if number is None else f"{number:,}",
+    "price": planning.price_range,
+    "readable": lambda reply: _readable(reply).strip(),
+    "took": _took,
+    "when": _when,
+}
+templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))
+templates.globals |= {"STAGES": STAGES, "PLACES": PLACES, "link": _link}
+
+
+def render(name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse(templates.get_template(name).render(values), status)
+
+
+def refusal(request: Request, status: int, message: str, **facts: object) -> Response:
+    if request.scope["path"].startswith("/api/") or request.method != "GET":
+        return JSONResponse({"message": message, **facts}, status)
+    return render("error.html", status, code=HTTPStatus(status), message=message)

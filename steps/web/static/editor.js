@@ -1,0 +1,73 @@
+// The edit form: rules as you type, and a conflict that loses nothing.
+
+import { all, one, request } from "./app.js";
+
+const form = one("[data-checks]");
+const PAUSE_MS = 350;
+let unsaved = false;
+let timer;
+let checks = 0;
+
+function mirror() {
+  for (const output of all("[data-length-of]")) {
+    const length = [...form.elements[output.dataset.lengthOf].value].length;
+    const most = Number(output.dataset.most);
+    output.value = most ? `${length} of ${most}` : length;
+    output.classList.toggle("over", most > 0 && length > most);
+  }
+  for (const copy of all("[data-mirror]")) copy.textContent = form.elements[copy.dataset.mirror].value;
+}
+
+async function check() {
+  const number = ++checks;
+  const response = await fetch(form.dataset.checks, request("POST", form));
+  const html = await response.text();
+  if (response.ok && number === checks) one("[data-results]").innerHTML = html;
+}
+
+function show({ part, line, quote }) {
+  const field = form.elements[part];
+  const lines = field.value.split("\n");
+  const skipped = lines.findIndex((text) => text); // The server counts from the first line of text.
+  const start = Number(line) ? lines.slice(0, skipped + Number(line) - 1).join("\n").length : 0;
+  const found = quote ? field.value.indexOf(quote, start) : -1;
+  const at = found < 0 ? start + Math.sign(start) : found;
+  field.blur();
+  field.setSelectionRange(at, at);
+  field.focus(); // Scrolls to a caret, which it would not to a range.
+  if (found >= 0) field.setSelectionRange(at, at + quote.length);
+}
+
+form?.addEventListener("input", () => {
+  unsaved = true;
+  mirror();
+  clearTimeout(timer);
+  timer = setTimeout(check, PAUSE_MS);
+});
+
+form?.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-part]")) show(target.closest("[data-part]").dataset);
+});
+
+form?.addEventListener("answered", ({ detail: { response, answer } }) => {
+  unsaved &&= !response.ok;
+  const conflict = one("[data-conflict]");
+  conflict.hidden = response.status !== 409;
+  if (conflict.hidden) return;
+  one("a", conflict).search = `?version=${answer.kept_as}`;
+  one("button", conflict).onclick = () => {
+    form.elements.version.value = answer.version;
+    one("[data-save]").click();
+  };
+  conflict.scrollIntoView({ block: "center" });
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    one("[data-save]")?.click();
+  }
+});
+
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+if (form) mirror();
