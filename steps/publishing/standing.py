@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 from steps import names
@@ -49,20 +48,16 @@ class Built:
     """An article's last successful build, read from the store and never from cache/."""
 
     def __init__(self, records: Records, slug: str) -> None:
-        self.records, self.slug = records, slug
-
-    @cached_property
-    def blobs(self) -> dict[str, str]:
-        found: dict[str, str] = {}
+        # No cached_property: in Python 3.11 its lock can deadlock with the store's.
+        self.slug = slug
+        self.blobs: dict[str, str] = {}
         for stage in (QUALITY_CHECK, IMAGE, ARTICLE):
-            key = self.records.record(self.slug, stage.name).good_key
-            result = self.records.result(self.slug, stage.name, key)
-            found |= result.files if result else {}
-        return found
-
-    @cached_property
-    def data(self) -> dict[str, Any]:
-        return dict(json.loads(self.records.store.blob(self.blobs[names.ARTICLE])))
+            result = records.result(slug, stage.name, records.record(slug, stage.name).good_key)
+            self.blobs |= result.files if result else {}
+        article = self.blobs.get(names.ARTICLE)
+        self.data: dict[str, Any] = json.loads(records.store.blob(article)) if article else {}
+        note = records.store.note(APPROVAL, slug)
+        self.approval = Approval(**note) if note else None
 
     @property
     def approvable(self) -> dict[str, str]:
@@ -75,14 +70,9 @@ class Built:
         cover = [data["cover"]["alt"], data["cover"]["digest"]]
         return fingerprint([*texts, *cover, LINK_TAG.sub("", data["content_html"])])
 
-    @cached_property
+    @property
     def edition(self) -> str:
         return fingerprint({key: value for key, value in self.data.items() if key not in UNSEEN})
-
-    @cached_property
-    def approval(self) -> Approval | None:
-        note = self.records.store.note(APPROVAL, self.slug)
-        return Approval(**note) if note else None
 
     def approved(self) -> Approved | None:
         if not (given := self.approval):
@@ -105,8 +95,10 @@ class Built:
 
 def release_facts(records: Records, slug: str) -> dict[str, object]:
     """What result-article.json says of approval and publishing."""
-    built = Built(records, slug)
-    approved, published = built.approved(), built.published(posts_of(records.store, slug))
+    posts, approved, published = posts_of(records.store, slug), None, {}
+    if posts or records.store.note(APPROVAL, slug):
+        built = Built(records, slug)
+        approved, published = built.approved(), built.published(posts)
     return {
         "approval": approved and asdict(approved),
         "published": {name: asdict(copy) for name, copy in published.items()},
