@@ -150,6 +150,10 @@ class Records:
         )
         self.unstamp(slug)
 
+    def set_take(self, slug: str, name: str, take: int) -> None:
+        self.store.query("REPLACE INTO takes VALUES (?, ?, ?)", [slug, name, take])
+        self.unstamp(slug)
+
     def unstamp(self, slug: str) -> None:
         self.store.query("DELETE FROM stamps WHERE slug = ?", [slug])
 

@@ -25,7 +25,7 @@ class LiveCheck:
             post.url
             for post in posts_in(workspace.store, STAGING)
             if not post.site.startswith(("static", "markdown"))  # Those may be future live URLs.
-        }
+        } - {post.url for post in posts_in(workspace.store, environment)}
         staging = settings.publish.get(STAGING)
         self._staging = f"{staging.url}/" if staging and staging.url else ""
         public = (settings.site.url, settings.publish[environment].url)

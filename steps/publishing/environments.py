@@ -47,6 +47,10 @@ def open_target(workspace: Workspace, name: str) -> Target:
 def _refuse_overlap(workspace: Workspace, place: Destination) -> None:
     """A static site inside another would be deployed with it, approved or not."""
     ours = f"{location(place)}/"
+    if not ours.strip("./"):
+        raise InputError(
+            f"`{place.setting('path')}` holds the workspace. Name a folder for the site."
+        )
     for name, settings in environments(workspace).items():
         if name != place.name and settings.kind == "static":
             theirs = f"{location(destination(workspace, name))}/"

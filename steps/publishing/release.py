@@ -56,7 +56,8 @@ def unpublish(
         sender = Sender(workspace, cache, env, force)
         results = [sender.check_withdrawal(slug) for slug in slugs]
         if not dry_run:
-            confirm(results)
-            sender.each([r for r in results if r.action == "withdrawn"], sender.withdraw, progress)
+            if going := [result for result in results if result.action == "withdrawn"]:
+                confirm(going)
+            sender.each(going, sender.withdraw, progress)
             sender.finish(results)
     return results

@@ -174,7 +174,8 @@ class Sender:
         holder, post = self._post(result.slug)
         article, cover, edition = self._checked[result.slug]
         data = self.store.blob(article)
-        document, is_new = Document.model_validate_json(data), edition != post.edition
+        document = Document.model_validate_json(data)
+        is_new = not (post.is_there and holder == self.env and edition == post.edition)
         release = Release(
             document, data, self.store.blob(cover), is_new, result.at, self._now, self.force
         )

@@ -120,7 +120,7 @@ class Ghost(Cms):
             # Outside an HTML card, Ghost's conversion loses markup.
             "html": f"<!--kg-card-begin: html-->{document.content_html}<!--kg-card-end: html-->",
             "status": state,
-            "feature_image": self._cover(release, post, save),
+            "feature_image": self._cover(remote, release, post, save),
             "codeinjection_head": head if len(head.encode()) <= LONGEST_HEAD else marker(post),
             "tags": [{"name": name[:LONGEST_TAG]} for name in tags],
         }
@@ -142,9 +142,11 @@ class Ghost(Cms):
         body = {"posts": [fields | {"updated_at": remote.data["updated_at"]}]}
         return self._posts("PUT", f"posts/{remote.id}", {"source": "html"}, json=body)[0]
 
-    def _cover(self, release: Release, post: Post, save: Save) -> str:
+    def _cover(self, remote: Remote | None, release: Release, post: Post, save: Save) -> str:
         """Ghost cannot list images, so an unanswered upload is sought where Ghost would put it."""
         name, uploaded = f"{cover_name(release, post)}.webp", post.memo.setdefault("covers", {})
+        if remote and (shown := remote.data["feature_image"] or "").endswith(name):
+            return str(shown)
         if name in uploaded:
             return str(uploaded[name])
         expected = post.memo.get("uploading", "")

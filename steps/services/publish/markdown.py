@@ -3,30 +3,31 @@
 import re
 from datetime import datetime
 
+from markdown_it import MarkdownIt
+
 from steps.content.artifacts import with_front_matter
-from steps.content.markdown import CODE_SPAN, blocks
+from steps.content.markdown import EXTENSIONS, parser
 from steps.services.publish.folder import Folder
 from steps.services.publish.paths import settle_path
 from steps.services.publish.post import Post
 from steps.services.publish.target import Destination, Release, Save, Sent, Target
 
 PATTERNS = {"hugo": "/posts/{slug}/", "astro": "/blog/{slug}/", "jekyll": "/{slug}/"}
-TAG = re.compile(
-    rf"{CODE_SPAN.pattern}|\\.|\]\(<[^<>\n]*>|<https?://[^\s<>]*>|(?P<tag><(?=[A-Za-z/!?]))", re.S
-)
+TAG = re.compile(r"<(?=[A-Za-z/!?])")
+WITH_HTML = MarkdownIt("commonmark").enable(EXTENSIONS)
 SHORTCODE = re.compile(r"\{\{(?:<(?P<angle>[^{}*\n]*)>\}\}|%(?P<percent>[^{}*\n]*)%\}\}|(?=[<%]))")
 LIQUID = re.compile(r"\{[{%]")
 
 
 def _without_html(markdown: str) -> str:
     """pseo shows a tag as text. These generators would pass it to the browser, or drop it."""
-    lines = markdown.split("\n")
-    for first, last in sorted(
-        {(b.line, b.last_line) for b in blocks(markdown) if b.kind != "code"}
-    ):
-        text = "\n".join(lines[first - 1 : last])
-        lines[first - 1 : last] = TAG.sub(lambda m: "&lt;" if m["tag"] else m[0], text).split("\n")
-    return "\n".join(lines)
+    if not TAG.search(markdown) or (shown := parser.render(markdown)) == WITH_HTML.render(markdown):
+        return markdown
+    for tag in reversed(list(TAG.finditer(markdown))):
+        escaped = f"{markdown[: tag.start()]}&lt;{markdown[tag.end() :]}"
+        if parser.render(escaped) == shown:  # So it was not in code, or a link's address.
+            markdown = escaped
+    return markdown
 
 
 def _shown_by_hugo(shortcode: re.Match[str]) -> str:

@@ -50,6 +50,13 @@ def _hub(*segments: str) -> str:
     return "".join(f"{part}/" for part in ("topics", *segments) if part)
 
 
+def _ring(topic: Topic) -> Iterator[tuple[str, list[str]]]:
+    slugs = [post.slug for post in topic.posts]
+    steps = range(1, min(RELATED + 1, len(slugs)))
+    for at, slug in enumerate(slugs):
+        yield slug, [slugs[(at + step) % len(slugs)] for step in steps]
+
+
 class SiteMap:
     def __init__(self, posts: Sequence[Post]) -> None:
         self._site = topics(posts)
@@ -75,16 +82,21 @@ class SiteMap:
                     yield post, Page(card.path, "article.html", context)
 
     def _related(self) -> dict[str, list[Card]]:
-        """The next in its cluster, then pillar, then site, in a ring: so none is left unlinked."""
+        """The next few in its cluster, then in its pillar, then on the site."""
         pillars = self._site.parts.values()
         clusters = (cluster for pillar in pillars for cluster in pillar.parts.values())
         found: dict[str, dict[str, None]] = {slug: {} for slug in self._cards}
         for topic in chain(clusters, pillars, [self._site]):
-            ring = [post.slug for post in topic.posts]
-            for at, slug in enumerate(ring):
-                for step in range(1, min(RELATED + 1, len(ring))):
-                    found[slug][ring[(at + step) % len(ring)]] = None
-        return {slug: [self._cards[s] for s in near][:RELATED] for slug, near in found.items()}
+            for slug, following in _ring(topic):
+                found[slug] |= dict.fromkeys(following)
+        related = {}
+        for slug, following in _ring(self._site):
+            # The site's next is always among them, so that every article can reach every other.
+            nearest = dict.fromkeys(
+                [*list(found[slug])[: RELATED - 1], *following[:1], *found[slug]]
+            )
+            related[slug] = [self._cards[other] for other in nearest][:RELATED]
+        return related
 
     def listings(self) -> Iterator[Page]:
         yield from self._listing("", self._site, [], self.topics)

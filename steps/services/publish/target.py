@@ -48,7 +48,7 @@ class Release:
     document: Document
     article: bytes
     cover: bytes
-    is_new: bool  # False when this edition is the one last sent.
+    is_new: bool  # False when the environment already has this edition.
     at: str  # When it goes, or went, public.
     now: str
     force: bool

@@ -40,7 +40,7 @@ class Webhook(Target):
         )
 
     def put(self, release: Release, post: Post, save: Save) -> Sent:
-        if post.is_there and not (release.is_new or release.force or "sending" in post.memo):
+        if not (release.is_new or release.force or "sending" in post.memo):
             return Sent(False)
         cover = {"content_type": "image/webp", "base64": b64encode(release.cover).decode()}
         content = {"article": json.loads(release.article), "cover": cover}

@@ -1,0 +1,165 @@
+"""Researches finished articles again, to one side, and adopts the result only if it matters."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Literal
+
+from steps import locking, names
+from steps.building import open_purchases
+from steps.content.brief import read_brief
+from steps.content.brief_changes import Findings, changes
+from steps.engine.assess import Verdict
+from steps.engine.cache import Cache
+from steps.engine.executor import ATTEMPTS
+from steps.engine.ledger import Payer
+from steps.engine.purchases import Purchases
+from steps.engine.records import Records, Result, Wishes
+from steps.engine.run import Run
+from steps.engine.stage import Estimate, Recipe, Stage
+from steps.engine.store import now
+from steps.errors import PassingFault, Postponed, RejectedReply
+from steps.explain import EXPECTED, explain
+from steps.graph import ANALYSIS, PAGES, QUALITY_CHECK, RESEARCH, WRITE, recipe
+from steps.inputs.row import Row
+from steps.pages import read_sources
+from steps.planning import open_cache
+from steps.selection import Selection
+from steps.workspace import Workspace
+
+REFRESHED, BEGUN = "refreshed", "refresh begun"  # Notes, by slug, of a time and of a day.
+TAKE = "research"
+TRIAL_TAKE = "refresh"  # No stage reads it, so advancing it rebuilds nothing.
+STAGES = (RESEARCH, PAGES, ANALYSIS)
+Results = dict[str, Result]  # By stage.
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    slug: str
+    # "kept": no material change. "rewrite": the next build writes anew. "pinned": it would have.
+    outcome: Literal["kept", "rewrite", "pinned", "unbuilt", "failed"]
+    changes: list[str] = field(default_factory=list)
+    message: str = ""
+
+
+def due(workspace: Workspace, selection: Selection, days: int | None) -> list[Row]:
+    """The chosen articles last researched or refreshed more than `days` ago, oldest first."""
+    if days is None:
+        return selection.rows(workspace)
+    rows = replace(selection, limit=None).rows(workspace)
+    query = (
+        "SELECT slug, max(\"end\") FROM attempts WHERE stage = ? AND outcome = 'completed' "
+        "GROUP BY slug"
+    )
+    last: dict[str, str] = dict(map(tuple, workspace.store.query(query, [RESEARCH.name])))
+    for slug, moment in workspace.store.notes(REFRESHED).items():
+        last[slug] = max(last.get(slug, ""), moment)
+    limit = (datetime.now(UTC) - timedelta(days=days)).isoformat()
+    old = (row for row in rows if last.get(row.slug, limit) < limit)
+    return sorted(old, key=lambda row: last[row.slug])[: selection.limit]
+
+
+def search_estimate(workspace: Workspace, rows: Sequence[Row]) -> Estimate:
+    return sum((recipe(s, workspace, row).estimate() for row in rows for s in STAGES), Estimate())
+
+
+def refresh(workspace: Workspace, rows: Sequence[Row]) -> list[Refreshed]:
+    """Buys searches, within the budget, and no text: that is left to the next build."""
+    lock, purchases = locking.acquire(workspace), open_purchases(workspace)
+    purchases.budget.workers = workspace.settings.build.jobs
+    pool = ThreadPoolExecutor(purchases.budget.workers)
+    try:
+        return list(pool.map(partial(_refresh, workspace, open_cache(workspace), purchases), rows))
+    finally:
+        purchases.stop()  # After Ctrl-C, the calls in flight are saved and no other starts.
+        pool.shutdown(cancel_futures=True)
+        lock.release()
+
+
+def _refresh(workspace: Workspace, cache: Cache, purchases: Purchases, row: Row) -> Refreshed:
+    slug, records, store = row.slug, cache.records, cache.store
+    cache.adopt_edits(slug)
+    old = {
+        stage.name: result
+        for stage in (*STAGES, QUALITY_CHECK)
+        if (result := records.result(slug, stage.name, records.record(slug, stage.name).good_key))
+    }
+    if len(old) <= len(STAGES):
+        return Refreshed(slug, "unbuilt", message=f"It has no text yet. Run `pseo build {slug}`.")
+    take = _reserve_take(records, slug)
+    aside = Aside(workspace, cache, purchases, row, take)
+    try:
+        before, after = aside.findings(old), aside.findings(aside.research())
+    except EXPECTED as error:
+        if not isinstance(error, Postponed):
+            store.delete_note(BEGUN, slug)
+        return Refreshed(slug, "failed", message=explain(error))
+    finally:
+        purchases.budget.release(slug)
+    text = store.blob(old[QUALITY_CHECK.name].files[names.CONTENT]).decode(errors="replace")
+    found = changes(before, after, text)
+    summaries = [change.summary for change in found]
+    with store.transaction():
+        store.delete_note(BEGUN, slug)
+        store.save_note(REFRESHED, slug, now())
+        if not any(change.material for change in found):
+            return Refreshed(slug, "kept", summaries)
+        cache.adopt_edits(slug)
+        if records.wishes(slug).pins.keys() & {*ANALYSIS.editable, *WRITE.held_by}:
+            advice = f"Edit it yourself, or run `pseo reset {slug}` and refresh it again."
+            return Refreshed(slug, "pinned", summaries, advice)
+        records.set_take(slug, TAKE, take)
+    return Refreshed(slug, "rewrite", summaries)
+
+
+def _reserve_take(records: Records, slug: str) -> int:
+    """A refresh that was interrupted today goes on with what it has bought."""
+    with records.store.transaction():
+        if records.store.note(BEGUN, slug) != (today := now()[:10]):
+            records.store.save_note(BEGUN, slug, today)
+            records.advance_take(slug, TRIAL_TAKE)
+        return records.wishes(slug).takes[TRIAL_TAKE]
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Runs stages and stores their results as a build would, but puts nothing in place."""
+
+    workspace: Workspace
+    cache: Cache
+    purchases: Purchases
+    row: Row
+    take: int
+
+    def _prepare(self, stage: Stage, earlier: Results) -> tuple[Recipe, Verdict, Run]:
+        stage = self.cache.graph.by_name[stage.name]  # As the settings have made it.
+        slug, made = self.row.slug, recipe(stage, self.workspace, self.row)
+        verdict = self.cache.assess(slug, stage, made, earlier, Wishes({}, None, {TAKE: self.take}))
+        payer = Payer(slug, stage.name, take=self.take)
+        seconds = self.workspace.settings.build.stage_seconds
+        return (
+            made,
+            verdict,
+            Run(self.cache.records, self.purchases, payer, verdict, earlier, seconds),
+        )
+
+    def research(self) -> Results:
+        records, results = self.cache.records, Results()
+        for stage in STAGES:
+            made, verdict, run = self._prepare(stage, results)
+            made.check()
+            outcome = self.purchases.retrying(ATTEMPTS, PassingFault, RejectedReply)(
+                made.action, run
+            )
+            files, details = records.save_files(outcome.files), dict(outcome.details)
+            result = Result(verdict.inputs, files, details, list(outcome.risks), micro_usd=run.cost)
+            records.save_result(self.row.slug, stage.name, verdict.key, result)
+            results[stage.name] = result
+        return results
+
+    def findings(self, results: Results) -> Findings:
+        run = self._prepare(WRITE, results)[2]  # What the writer is given.
+        return Findings(read_brief(run.text(names.BRIEF)), read_sources(run))
