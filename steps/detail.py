@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from steps import names
@@ -24,6 +23,7 @@ from steps.engine.records import Result
 from steps.errors import InputError
 from steps.files import decode, digest, to_json
 from steps.graph import ARTICLE, INTERNAL_LINKED, PAGES, QUALITY_CHECK
+from steps.lazy import cached_property
 from steps.pages import INDEX
 from steps.planning import open_cache
 from steps.status import ArticleStatus, statuses

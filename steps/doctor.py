@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 from steps.asking import schema_of, text_model
@@ -15,6 +15,7 @@ from steps.costs import Spending, spent_since
 from steps.explain import EXPECTED, explain
 from steps.graph import build_graph, recipe
 from steps.inputs.row import Row
+from steps.lazy import cached_property
 from steps.publishing.environments import destination, open_target
 from steps.research import chain_of
 from steps.services.images import Painter

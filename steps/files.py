@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import threading
 from pathlib import Path
 
@@ -42,7 +41,7 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}{PART_SUFFIX}")
+    part = path.with_name(f".{path.name}.{threading.get_native_id()}{PART_SUFFIX}")
     try:
         part.write_bytes(data)
         part.replace(path)

@@ -4,13 +4,13 @@ import json
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from steps import locking, names
 from steps.costs import Spending, spent_by
 from steps.graph import ARTICLE
 from steps.inputs.row import Row
+from steps.lazy import cached_property
 from steps.publishing import posts, standing
 from steps.settings.publish import live_name
 from steps.workspace import Workspace

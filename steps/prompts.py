@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from jinja2 import meta
 
 from steps.errors import InputError, did_you_mean
 from steps.files import decode, fingerprint, read_text
+from steps.lazy import cached_property
 from steps.sample import SAMPLE
 
 SITE_FILES = ("voice.md", "facts.md")  # These have no default: missing means empty.

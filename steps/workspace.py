@@ -1,6 +1,5 @@
 """A workspace's files, each read at most once, and only when it is needed."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from steps.files import digest, fingerprint
 from steps.inputs.keywords import read_keywords
 from steps.inputs.linkbank import bank_files, read_bank
 from steps.inputs.row import Row
+from steps.lazy import cached_property
 from steps.publishing.posts import bank_page, live_pages
 from steps.settings import Settings, load_settings
 from steps.settings.publish import live_name

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any
 
 from steps.calls import Call, T
@@ -13,6 +12,7 @@ from steps.engine.records import Records, Result
 from steps.engine.stage import covers
 from steps.errors import PassingFault
 from steps.files import decode
+from steps.lazy import cached_property
 
 
 class Run:

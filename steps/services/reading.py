@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 from steps.content import vetting
 from steps.content.extraction import Extracted, UnreadablePage, extract
+from steps.lazy import cached_property
 from steps.services.fetch import FetchError, shared_fetcher
 from steps.services.gather import Errand
 from steps.settings.fetch import Fetch

@@ -1,7 +1,6 @@
 """[stages.<name>]: the outside program that a stage is handed to."""
 
 import os
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
@@ -16,6 +15,7 @@ from pydantic import (
 
 from steps.errors import InputError
 from steps.files import digest
+from steps.lazy import cached_property
 from steps.settings.base import Table, VariableName
 
 MOST_BYTES = 10 * 2**20

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
@@ -17,6 +16,7 @@ from steps.engine.stamps import describe_file
 from steps.files import fingerprint
 from steps.inputs import keywords
 from steps.inputs.row import Row
+from steps.lazy import cached_property
 from steps.prompts import Prompts
 from steps.settings import FILE as SETTINGS
 from steps.workspace import Workspace

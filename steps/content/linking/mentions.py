@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from steps.content.generic import topic_terms
 from steps.content.linking.index import BankIndex, Target
 from steps.content.linking.phrases import Phrase, says, term_of
 from steps.content.linking.prose import Paragraph
 from steps.content.words import WORD
+from steps.lazy import cached_property
 
 GAP = re.compile(r"[ \u00a0]?|[-‐‑/]| & ")  # What may stand between the words of one anchor.
 HYPHENS = ("-", "‐", "‑")

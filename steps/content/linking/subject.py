@@ -1,11 +1,11 @@
 """The article that is being linked."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import urljoin
 
 from steps.content.phrasing import page_name
 from steps.content.vetting import page_key
+from steps.lazy import cached_property
 
 
 @dataclass(frozen=True)

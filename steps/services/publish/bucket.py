@@ -3,13 +3,13 @@
 import mimetypes
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from steps.errors import ServiceTrouble
+from steps.lazy import cached_property
 from steps.settings.publish import BUCKET
 
 # Python's own table, which unlike the system's is the same on every computer.

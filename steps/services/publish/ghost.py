@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Sequence
-from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -12,6 +11,7 @@ import jwt
 from steps.content.structured_data import json_ld_script
 from steps.errors import InputError
 from steps.files import fingerprint
+from steps.lazy import cached_property
 from steps.secrets import remember_secret
 from steps.services.http import raise_if_passing, secret
 from steps.services.publish.api import Api

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from html import escape, unescape
 from typing import Any
 
 from steps.content.document import Document
 from steps.errors import InputError
 from steps.files import fingerprint
+from steps.lazy import cached_property
 from steps.services.http import secret
 from steps.services.publish.api import Api, Rejected
 from steps.services.publish.cms import Cms, Remote, cover_name, marker, utc, wording
