@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import (
+    ConfigDict,
     Field,
     PrivateAttr,
     ValidationInfo,
@@ -33,6 +34,8 @@ def _is_installed(root: Path, program: str) -> bool:
 
 
 class Program(Table):
+    model_config = ConfigDict(ignored_types=(cached_property,))
+
     command: tuple[str, ...] = Field(min_length=1)
     files: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
