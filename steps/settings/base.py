@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from steps.lazy import cached_property
+
 
 def _http_address(value: str) -> str:
     if not value.lower().startswith(("http://", "https://")) or any(map(str.isspace, value)):
@@ -16,7 +18,13 @@ VariableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        defer_build=True,
+        allow_inf_nan=False,
+        ignored_types=(cached_property,),
+    )
 
     def chosen(self, table: str, *keys: str) -> dict[str, object]:
         """Stage inputs for the keys (or all keys) that the user set.
