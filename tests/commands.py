@@ -57,7 +57,7 @@ class Command:
     def output(self):
         return "".join(path.read_text("utf-8") for path in self._paths)
 
-    def wait(self, seconds=600):
+    def wait(self, seconds=150):
         self.process.join(seconds)
         self.process.kill()
         self.process.join()

@@ -14,3 +14,12 @@ def site(tmp_path):
 def built(site):
     site.doit()
     return site
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full-size", action="store_true", help="run the stress tests at full size")
+
+
+@pytest.fixture
+def size(request):
+    return lambda quick, full: full if request.config.getoption("--full-size") else quick

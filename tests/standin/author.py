@@ -117,9 +117,14 @@ def repair(prompt, salt=""):
         or re.findall(r"^\[(B\d+)\] [^#]", prompt, re.M)[-1:]
     )
     metadata = prose.metadata(keyword)
+
+    def text(part):
+        before = prompt.rpartition(f"[{part}] ")[2].partition("\n")[0]
+        return prose.paragraph(keyword=keyword * (keyword in before))
+
     return {
         "edits": [
-            {"part": part, "action": "replace", "text": metadata.get(part) or prose.paragraph()}
+            {"part": part, "action": "replace", "text": metadata.get(part) or text(part)}
             for part in dict.fromkeys(named)
         ]
     }
