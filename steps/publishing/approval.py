@@ -37,7 +37,7 @@ def approve_all(workspace: Workspace, rows: Sequence[Row], by: str) -> dict[str,
 
 def _pin(cache: Cache, slug: str) -> list[str]:
     """A title card stays unpinned, or it would keep the old title after an edit."""
-    records, added = cache.records, {}
+    records, added = cache.records, dict[str, str]()
     stages = [QUALITY_CHECK, *([IMAGE] if cache.graph.by_name[IMAGE.name].take else [])]
     with cache.store.transaction():
         cache.adopt_edits(slug)

@@ -87,7 +87,7 @@ class Sender:
                     raise Refused(f"It is on {name}, which shares one post with staging.")
                 return name, post
         if moved := posts.get(self.env):  # If only the address has changed, the token finds it.
-            memo = {key: moved.memo[key] for key in ("seen", "path") if key in moved.memo}
+            memo = {key: value for key, value in moved.memo.items() if key in ("seen", "path")}
             site = self.target.site
             return self.env, Post(slug, site, moved.token, published=moved.published, memo=memo)
         return self.env, Post(slug, self.target.site, secrets.token_hex(12))

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from steps import locking
-from steps.building import Build, Consent
+from steps.building import Build
 from steps.engine.cache import Cache
 from steps.freshness import Freshness
 from steps.graph import ARTICLE
 from steps.inputs.row import Row
+from steps.order import Order
 from steps.planning import open_cache, preview
 from steps.workspace import Workspace
 
@@ -44,7 +45,7 @@ def settle(workspace: Workspace, rows: Sequence[Row]) -> dict[str, str]:
         elif plan.steps:
             free.append(workspace.row(slug))
     everything = {row.slug: build.cache.graph.by_name.keys() for row in free}
-    build.prepare(free, everything, Consent(duplicates=True), jobs=1)
+    build.prepare(free, everything, Order(duplicates=True), jobs=1)
     for slug in build.plans:
         for stage in stages:
             if setback := executor.build(slug, stage):

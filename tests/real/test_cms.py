@@ -19,6 +19,7 @@ from tests.publishing import (
 )
 from tests.real.cms import Ghost, Proxy, WordPress
 from tests.site import SLUG
+from tests.standin.server import Response
 
 pytestmark = pytest.mark.real
 only_wordpress = pytest.mark.parametrize("cms", ["wordpress"], indirect=True)
@@ -107,6 +108,24 @@ def test_a_lost_reply_makes_no_second_post_or_image(site, cms, what, crash):
     else:
         cms.proxy.lose_reply(route)
     assert publish(site, SLUG)[0]["state"] == "published"
+    assert the_post(cms).status == cms.live
+
+
+def test_a_server_that_is_still_at_work_is_not_asked_twice(site, cms):
+    late = []
+
+    def hold_back(request, answer):
+        if request.method == "POST" and b'"slug"' in request.body:
+            late.append(answer)
+            return Response("Gateway Timeout", 504)
+        return answer()
+
+    cms.proxy.intercept = hold_back
+    assert "may still be at work" in release(site, status=1)["message"]
+    [finish] = late
+    finish()
+    cms.proxy.intercept = lambda request, answer: answer()
+    publish(site, SLUG)
     assert the_post(cms).status == cms.live
 
 
@@ -222,6 +241,15 @@ def test_an_author_whose_html_wordpress_filters(site, cms):
     assert "may not add “Not a category”" in release(site)["notes"][0]
     assert the_post(cms).status == "publish"
     assert publish(site, SLUG)[0]["action"] == "unchanged"
+
+
+@only_wordpress
+def test_a_new_pillar_does_not_move_a_post_whose_url_names_its_category(site, cms):
+    cms.call("POST", "settings", {"description": "categories"})
+    assert (url := release(site)["url"]).endswith(f"/tips-tricks/{SLUG}/")
+    site.replace("keywords.csv", "Tips & tricks", "Brewing")
+    [result] = publish(site, SLUG)
+    assert (result["action"], result["url"]) == ("updated", url)
 
 
 @only_wordpress

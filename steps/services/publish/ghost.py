@@ -124,6 +124,14 @@ class Ghost(Cms):
             "codeinjection_head": head if len(head.encode()) <= LONGEST_HEAD else marker(post),
             "tags": [{"name": name[:LONGEST_TAG]} for name in tags],
         }
+        if (
+            remote
+            and (tag := remote.data["primary_tag"])
+            and f"/{tag['slug']}/" in remote.url.removesuffix(f"{remote.slug}/")
+        ):
+            # The first tag is part of the URL, so it stays first.
+            others = (other for other in fields["tags"] if other["name"] != tag["name"])
+            fields["tags"] = [{"id": tag["id"]}, *others]
         if state != "draft" and not (remote and remote.state == state):
             fields["published_at"] = release.at.replace("+00:00", ".000Z")
         if remote:

@@ -123,6 +123,9 @@ class WordPress(Cms):
                 fields[taxonomy] = [term]
             elif name:
                 notes.append(f"This user may not add “{name}” to {taxonomy}. Add it in WordPress.")
+        if remote and post.published and self._would_move(remote, fields.get("categories")):
+            del fields["categories"]
+            notes.append("Its category is part of its URL, so it stays as it was.")
         if state != "draft" and not (remote and remote.state == state):
             # Only WordPress's own clock can say "now": a date a minute ahead schedules the post.
             fields["date_gmt"] = None if release.at == release.now else release.at
@@ -135,6 +138,13 @@ class WordPress(Cms):
             )
         written = _remote(data)
         return written, notes + self._seo_notes(written, seo)
+
+    def _would_move(self, remote: Remote, categories: list[int] | None) -> bool:
+        if categories in (None, remote.data["categories"]):
+            return False
+        current = self._call("GET", "/wp/v2/categories", {"post": remote.id, "context": "view"})
+        url = remote.data.get("permalink_template", remote.url)
+        return any(f"/{category['slug']}/" in url for category in current)
 
     def make_draft(self, remote: Remote) -> None:
         self._call("POST", f"/wp/v2/posts/{remote.id}", json={"status": "draft"})

@@ -54,7 +54,7 @@ add_filter('pre_http_request', fn() => new WP_Error('offline', 'Outgoing request
 add_filter('pre_wp_mail', '__return_true');
 PHP
 cat >"$dir/www/wp-content/mu-plugins/seo.php" <<'PHP'
-<?php // Stands in for the SEO plugin that a test names in the site's tagline.
+<?php // A test names an SEO plugin to stand in for, or a permalink style, in the tagline.
 add_action('init', function () {
     if (get_option('blogdescription') !== 'yoast') return;
     foreach (['title', 'metadesc', 'focuskw'] as $key) {
@@ -74,6 +74,8 @@ add_action('rest_api_init', function () {
         },
     ]);
 });
+add_filter('option_permalink_structure', fn($usual) =>
+    get_option('blogdescription') === 'categories' ? '/%category%/%postname%/' : $usual);
 add_action('wp_head', function () {
     $text = get_post_meta(get_queried_object_id(), 'rank_math_description', true);
     if ($text) echo '<meta name="description" content="', esc_attr($text), '"/>';
