@@ -27,6 +27,15 @@ class Forecast:
         return cls(len(rows), plans, [*problems, *duplicates])
 
     @property
+    def runnable(self) -> list[Plan]:
+        return [plan for plan in self.plans if any(s.action != "failed" for s in plan.steps)]
+
+    @property
+    def stuck(self) -> list[Plan]:
+        """Failures that a build would leave as they are."""
+        return [plan for plan in self.plans if {s.action for s in plan.steps} == {"failed"}]
+
+    @property
     def estimate(self) -> Estimate:
         return planning.total_estimate(self.plans)
 

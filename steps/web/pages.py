@@ -3,8 +3,9 @@
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
+import fontpkg
 from fastapi import APIRouter, HTTPException, Query, Request
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 
 from steps import names, planning, versions
 from steps.detail import Detail
@@ -65,6 +66,13 @@ def plan_fragment(choice: Annotated[Choice, Query()], workspace: Here) -> HTMLRe
     return render("plan.html", workspace=workspace, planning=planning, **shown)
 
 
+@router.get("/fonts/{style}")
+def font(style: Literal["normal", "italic"]) -> FileResponse:
+    """The typeface that is installed for title cards."""
+    headers = {"Cache-Control": "private, max-age=604800"}
+    return FileResponse(fontpkg.path("Inter", style=style), headers=headers)
+
+
 @router.get("/review")
 def first_in_queue(workspace: Here) -> RedirectResponse:
     queue = Overview(workspace).find("review")
@@ -96,7 +104,7 @@ def _history(detail: Detail, number: int | None) -> dict[str, Any]:
 
     def text_of(version: versions.Version) -> str:
         files = versions.contents(cache, version)
-        return "\n".join(files[name].decode(errors="replace") for name in sorted(files)[::-1])
+        return "\n\n".join(files[name].decode(errors="replace") for name in sorted(files)[::-1])
 
     pair = None
     if chosen and names.COVER not in chosen.files:

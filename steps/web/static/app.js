@@ -62,6 +62,7 @@ async function act(form, button) {
   try {
     const response = await fetch(path, request(method, form, extra));
     const answer = await response.json().catch(() => ({ message: response.statusText }));
+    button.disabled = response.ok;
     form.dispatchEvent(new CustomEvent("answered", { detail: { response, answer } }));
     if (response.ok && then) {
       sessionStorage.toast = answer.message;
@@ -69,7 +70,7 @@ async function act(form, button) {
       return;
     }
     if (response.ok && answer.ok !== false) form.reset();
-    await refresh();
+    if (response.ok) await refresh();
     toast(answer.message, !response.ok || answer.ok === false);
   } catch {
     toast(OFFLINE, true);

@@ -9,11 +9,11 @@ let timer;
 let checks = 0;
 
 function mirror() {
-  for (const output of all("[data-length-of]")) {
-    const length = [...form.elements[output.dataset.lengthOf].value].length;
-    const most = Number(output.dataset.most);
-    output.value = most ? `${length} of ${most}` : length;
-    output.classList.toggle("over", most > 0 && length > most);
+  for (const counter of all("[data-length-of]")) {
+    const length = [...form.elements[counter.dataset.lengthOf].value].length;
+    const most = Number(counter.dataset.most);
+    counter.textContent = most ? `${length} of ${most}` : length;
+    counter.classList.toggle("over", most > 0 && length > most);
   }
   for (const copy of all("[data-mirror]")) copy.textContent = form.elements[copy.dataset.mirror].value;
 }
