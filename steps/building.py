@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 
 import click
 
@@ -16,24 +15,19 @@ from steps.engine.plan import Plan, plan_article
 from steps.engine.purchases import Purchases
 from steps.engine.records import Records, Result
 from steps.engine.stage import Recipe, Stage
-from steps.errors import InputError
-from steps.explain import EXPECTED
+from steps.errors import InputError, PseoError
+from steps.explain import EXPECTED, explain
 from steps.freshness import Freshness
 from steps.graph import QUALITY_CHECK
 from steps.inputs.row import Row
 from steps.money import micro
+from steps.order import Order
 from steps.planning import describe_rewrites, describe_skipped, open_cache, recipes
 from steps.wording import count
 from steps.workspace import Workspace
 
 TRIAL_ARTICLES = 10
 NOTICES_OF_A_KIND = 10
-
-
-@dataclass(frozen=True)
-class Consent:
-    rewrite: bool = False
-    duplicates: bool = False
 
 
 def open_purchases(workspace: Workspace) -> Purchases:
@@ -83,6 +77,7 @@ class Build:
         )
         self.last_entry = workspace.store.value("SELECT max(id) FROM ledger") or 0
         self.ended: list[str] = []
+        self.unexamined = 0  # Articles beyond --limit.
         self._freshness = freshness
         self._signatures: dict[str, str] = {}
 
@@ -98,14 +93,18 @@ class Build:
         self,
         rows: Collection[Row],
         stages: Mapping[str, Collection[str]],
-        consent: Consent,
+        order: Order,
         jobs: int,
     ) -> None:
         """Adopt edits and plan. Needs the workspace lock."""
         self.cache.records.close_abandoned()
         self.purchases.ledger.close_abandoned()
-        pinned = []
+        self._collect_batches()
+        pinned, room = [], order.selection.limit
         for row in rows:
+            if room == 0:
+                self.unexamined += 1
+                continue
             made = recipes(self.workspace, self.cache, row, stages[row.slug])
             self.cache.targets.sweep(row.slug)
             plan = self._plan(row, made)
@@ -113,8 +112,10 @@ class Build:
                 pinned.append(plan)
             if plan.steps:
                 self.plans[row.slug] = plan
+            if room and plan.has_work:
+                room -= 1
         self._refuse_if_nothing_can_run()
-        self._settle_rewrites(consent)
+        self._settle_rewrites(order)
         for plan in pinned[:NOTICES_OF_A_KIND]:
             self.say(f"{plan.slug}: {describe_skipped(plan)}")
         if pinned[NOTICES_OF_A_KIND:]:
@@ -123,9 +124,30 @@ class Build:
         budget = self.purchases.budget
         budget.workers = jobs
         budget.expected = {slug: plan.estimate.high_micro_usd for slug, plan in self.plans.items()}
-        if not consent.duplicates:
+        if order.batch_since is not None:
+            self.last_entry = self.purchases.deferred.since = order.batch_since
+            budget.expected = {slug: cost // 2 for slug, cost in budget.expected.items()}
+            for charge in self.purchases.ledger.charges_since(order.batch_since):
+                budget.carry_over(*charge)
+        if not order.duplicates:
             self.executor.on_result = self._watch_for_duplicates
         self.executor.running = True
+
+    def _collect_batches(self) -> None:
+        if self.workspace.store.notes("batch"):
+            from steps.batches import Submissions
+
+            try:
+                Submissions(self.workspace, self.purchases).collect()
+            except PseoError as error:  # Their articles go on waiting; the others need not.
+                self.say(f"The batches could not be checked: {explain(error)}")
+
+    def submit_batches(self) -> None:
+        if (queue := self.purchases.deferred.queue) and not self.purchases.stopping.is_set():
+            from steps.batches import Submissions
+
+            Submissions(self.workspace, self.purchases).submit(queue.values())
+            self.say(f"Submitted {count(len(queue), 'call')} to the Batch API.")
 
     def _plan(self, row: Row, made: Mapping[str, Recipe]) -> Plan:
         """Also stamps an article that needs nothing. The stamp is taken before the files are
@@ -149,17 +171,17 @@ class Build:
         if blocked and len(blocked) == len(self.plans):
             raise InputError("\n".join(list(dict.fromkeys(blocked))[:NOTICES_OF_A_KIND]))
 
-    def _settle_rewrites(self, consent: Consent) -> None:
+    def _settle_rewrites(self, order: Order) -> None:
         rewrites = [p for p in self.plans.values() if p.rewrite_reasons and not p.problem]
         if not rewrites:
             return
         self.say(describe_rewrites(rewrites))
         unasked = {plan.slug for plan in rewrites if not plan.asked_for}
         limit = self.workspace.settings.budget.rewrites
-        if len(unasked) <= limit or consent.rewrite:
+        if len(unasked) <= limit or order.rewrite:
             return
         question = f"That is more than budget.rewrites ({limit}). Rewrite them?"
-        if not (sys.stdin.isatty() and click.confirm(question, err=True)):
+        if not (order.ask and sys.stdin.isatty() and click.confirm(question, err=True)):
             self.executor.waiting_rewrites = unasked
 
     def _load_local_models(self) -> None:

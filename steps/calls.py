@@ -38,6 +38,15 @@ class Service:
 
 
 @dataclass(frozen=True)
+class Line:
+    """A call as one line of a batch. Lines with the same `account` can share a batch."""
+
+    account: str
+    body: object
+    worst_micro_usd: int
+
+
+@dataclass(frozen=True)
 class Call(Generic[T]):
     """`send` makes one HTTP try. Its reply is stored before `parse` sees it.
 
@@ -54,6 +63,7 @@ class Call(Generic[T]):
     worst_units: int = 0
     purpose: str = field(default="search", kw_only=True)
     round: int = field(default=0, kw_only=True)
+    line: Callable[[], Line] | None = field(default=None, kw_only=True)
 
 
 class Buy(Protocol):

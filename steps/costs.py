@@ -15,10 +15,11 @@ GROUPS = {
     "model": "provider || '/' || model",
     "day": "substr(start, 1, 10)",
 }
+UNSETTLED = "('unknown', 'batched')"
 SUMS = (
     "count(*), total(input_tokens), total(output_tokens), total(cached_tokens), "
-    "total(reasoning_tokens), total(units), total(micro_usd), total(state = 'unknown'), "
-    "total(iif(state = 'unknown', reserved_micro_usd, 0))"
+    f"total(reasoning_tokens), total(units), total(micro_usd), total(state IN {UNSETTLED}), "
+    f"total(iif(state IN {UNSETTLED}, reserved_micro_usd, 0))"
 )
 
 

@@ -58,7 +58,7 @@ class Diagnosis:
 
 def diagnose(workspace: Workspace, spend: bool = False) -> Diagnosis:
     """`spend` makes a real call to every service, which alone shows that it has credit."""
-    settings = _check("settings", lambda: workspace.settings and "pseo.toml is valid")
+    settings = _check("settings", lambda: f"format {workspace.settings.version}, valid")
     if settings.status == "fault":
         return Diagnosis([settings], Spending())
     with ExitStack() as stack:
@@ -140,7 +140,8 @@ def _probe_target(workspace: Workspace, name: str) -> str:
 
 def _text_models(workspace: Workspace) -> list[TextModel]:
     """Each distinct one once, and a fallback as a model in its own right."""
-    main = [text_model(workspace, purpose) for purpose in PURPOSES]
+    asked = [purpose for purpose in PURPOSES if not getattr(workspace.settings.stages, purpose)]
+    main = [text_model(workspace, purpose) for purpose in asked]
     spares = [model.fallback for model in main if model.fallback]
     return list(dict.fromkeys(replace(model, fallback=None) for model in main + spares))
 

@@ -1,15 +1,18 @@
 """doit's loader. It lists tasks article by article, and only for articles that may be stale."""
 
+import atexit
 import os
 import signal
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from doit.cmd_base import DodoTaskLoader
+from doit.doit_cmd import DoitMain
 from doit.exceptions import InvalidDodoFile
 from doit.task import Task
 
@@ -21,6 +24,7 @@ from steps.explain import exit_on_error
 from steps.freshness import Freshness
 from steps.graph import build_graph
 from steps.inputs.row import Row
+from steps.order import Order
 from steps.progress import Reporter
 from steps.selection import Selection
 from steps.workspace import Workspace
@@ -40,19 +44,12 @@ def task_articles() -> None:
 
 
 class Loader(DodoTaskLoader):  # type: ignore[misc]
-    def __init__(
-        self,
-        selection: Selection | None = None,
-        *,
-        rewrite: bool = False,
-        duplicates: bool = False,
-        as_json: bool = False,
-    ) -> None:
+    def __init__(self, order: Order | None = None) -> None:
         super().__init__()
-        self.selection = selection or Selection()
-        self.consent = {"rewrite": rewrite, "duplicates": duplicates}
-        self.reporter = Reporter(as_json)
-        self.held = ExitStack()  # The lock and the signal handlers; else they end with the process.
+        self.order = order or Order()
+        self.reporter = Reporter(self.order.as_json)
+        self.held = ExitStack()  # The lock, the store and the signal handlers.
+        atexit.register(self.held.close)  # doit tells a loader nothing when it ends.
 
     def setup(self, opt_values: Any) -> None:
         super().setup(opt_values)
@@ -67,7 +64,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             "reporter": self.reporter,
             "continue": True,
             "par_type": "thread",
-            "num_process": jobs,
+            "num_process": self.order.jobs or jobs,
             **super().load_doit_config(),
         }
 
@@ -81,7 +78,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             self.held.callback(locking.acquire(workspace).release)
         self.held.callback(workspace.store.close)
         graph = build_graph(workspace.settings)
-        wanted = _wanted(workspace, graph, arguments, self.selection)
+        wanted = _wanted(workspace, graph, arguments, replace(self.order.selection, limit=None))
         if command == "run":
             tasks = self._tasks_to_run(workspace, graph, wanted)
         elif command == "list" and not self.options["subtasks"] and not self.options["status"]:
@@ -103,13 +100,13 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         self.reporter.selected = len(wanted)
         freshness = Freshness(workspace)
         rows = freshness.doubtful(map(workspace.row, wanted))
-        if not rows and not self.reporter.as_json:
+        if not rows:
             return []
-        from steps.building import Build, Consent
+        from steps.building import Build
 
         build = self.reporter.build = Build(workspace, freshness, self.reporter.say)
         stages = {row.slug: _with_ancestors(graph, wanted[row.slug]) for row in rows}
-        build.prepare(rows, stages, Consent(**self.consent), max(1, self.options["num_process"]))
+        build.prepare(rows, stages, self.order, max(1, self.options["num_process"]))
         if build.plans:
             self._stop_on_signals(build)
             locking.announce_build(workspace)
@@ -140,6 +137,16 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
 
         for name in (signal.SIGINT, signal.SIGTERM):
             self.held.callback(signal.signal, name, signal.signal(name, stop))
+
+
+def run_doit(order: Order) -> tuple[int, Reporter]:
+    """`doit run` in this process and folder. The status is 1 if any article was not built."""
+    loader = Loader(order)
+    with loader.held:
+        status = DoitMain(loader).run(["run"])
+        if build := loader.reporter.build:
+            build.submit_batches()
+    return min(status, 1), loader.reporter
 
 
 def _with_ancestors(graph: Graph, stages: list[str]) -> frozenset[str]:

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from doit.reporter import ZeroReporter
 
-from steps.files import to_json
+from steps.wording import printable
 
 if TYPE_CHECKING:
     from steps.building import Build
     from steps.live import LiveDisplay
+    from steps.summary import Summary
 
 
 class Reporter(ZeroReporter):  # type: ignore[misc]
@@ -24,8 +25,7 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
         return sys.stderr if self.as_json else sys.stdout
 
     def say(self, text: str) -> None:
-        # Messages quote pages and models, which must not be able to drive a terminal.
-        text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+        text = printable(text)
         if self._live:
             self._live.say(text)
         else:
@@ -57,15 +57,12 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
         if self._live:
             self._live.close()
             self._live = None
-        if self.build is None:
-            self.say(f"Nothing to do: {self.selected:,} up to date.")
-            return
-        from steps.summary import Summary
-
-        summary = Summary.of(self.build, self.selected)
-        if self.as_json:
-            sys.stdout.write(to_json(summary.data()))
-        elif self.build.plans:
-            self.say("\n" + "\n".join(summary.lines()))
+        if self.build and self.build.plans:
+            self.say("\n" + "\n".join(self.summary().lines()))
         else:
             self.say(f"Nothing to do: {self.selected:,} up to date.")
+
+    def summary(self) -> "Summary":
+        from steps.summary import Summary
+
+        return Summary.of(self.build, self.selected) if self.build else Summary(self.selected)

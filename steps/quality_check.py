@@ -57,7 +57,9 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
 def _estimate(words: int, reviewer: Editor, repairer: Editor) -> Estimate:
     first = reviewer.estimate(words * 3 // 2 + 600, 100)
     another_round = repairer.estimate(2000, 800) + reviewer.estimate(1500, 200)
-    return Estimate(first, first + MOST_REPAIRS * another_round)
+    # The budget holds the high figure for the article, so it must cover a review's reservation.
+    reserved = reviewer.estimate(words * 9 + 5000, review.MAX_TOKENS)
+    return Estimate(first, max(reserved, first + MOST_REPAIRS * another_round))
 
 
 def quality_check(commission: Commission, reviewer: Editor, repairer: Editor, run: Run) -> Outcome:

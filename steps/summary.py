@@ -1,7 +1,7 @@
 """How a build ended."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from textwrap import indent
 
 from steps import names
@@ -15,12 +15,12 @@ LISTED = 10
 
 @dataclass(frozen=True)
 class Summary:
-    built: list[str]
     up_to_date: int
-    setbacks: dict[str, Setback]
-    waiting_rewrites: list[str]
-    spent: Spending
-    paths: list[str]
+    built: list[str] = field(default_factory=list)
+    setbacks: dict[str, Setback] = field(default_factory=dict)
+    waiting_rewrites: list[str] = field(default_factory=list)
+    spent: Spending = field(default_factory=Spending)
+    paths: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, build: Build, selected: int) -> "Summary":
@@ -31,7 +31,14 @@ class Summary:
             whole = len(build.plans[slug].recipes) == len(build.cache.graph.stages)
             paths.append(f"cache/{slug}/{names.ARTICLE if whole else ''}")
         spent = spent_since(build.workspace.store, build.last_entry)
-        return cls(built, selected - len(build.plans), setbacks, sorted(waiting), spent, paths)
+        return cls(
+            selected - len(build.plans) - build.unexamined,
+            built,
+            setbacks,
+            sorted(waiting),
+            spent,
+            paths,
+        )
 
     def data(self) -> dict[str, object]:
         setbacks = {slug: setback._asdict() for slug, setback in self.setbacks.items()}

@@ -9,6 +9,8 @@ def count(number: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """Pages, models and services must not be able to drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 

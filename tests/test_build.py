@@ -194,3 +194,10 @@ def test_init_makes_a_workspace_that_the_installed_commands_build(site, tmp_path
     subprocess.run([sys.executable, "-m", "doit"], cwd=folder, env=site.env, check=True)
     assert site.standin.kinds() == ["review", "write"]
     assert (folder / FOLDER / "article.json").is_file()
+
+
+def test_a_limit_builds_that_many_more(site):
+    site.many_keywords(3)
+    assert site.json("build", "--limit", "1")["built"] == ["coffee-topic-0"]
+    assert [a["slug"] for a in site.json("plan", "--limit", "1")["articles"]] == ["coffee-topic-1"]
+    assert site.json("build", "--limit", "1")["built"] == ["coffee-topic-1"]

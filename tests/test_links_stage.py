@@ -52,7 +52,6 @@ def test_a_shortfall_is_a_risk_or_with_strict_a_failure(linked):
     assert linked.result("internal_linked")["status"] == "failed"
 
 
-@pytest.mark.xfail(strict=True, reason="The FAQ's last answer runs on past the thematic break.")
 def test_the_closing_list_is_no_part_of_the_faq(linked):
     linked.configure(links={"min": 3})
     linked.doit()

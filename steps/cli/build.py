@@ -2,13 +2,15 @@
 
 import os
 import sys
+from dataclasses import replace
 
 import click
-from doit.doit_cmd import DoitMain
 
 from steps.cli.options import json_option, print_json, print_table, selection_options, yes_option
 from steps.engine.stage import Estimate
-from steps.loader import Loader
+from steps.errors import InputError
+from steps.loader import run_doit
+from steps.order import Order
 from steps.selection import Selection
 from steps.wording import count
 from steps.workspace import Workspace
@@ -20,15 +22,37 @@ LISTED = 20
 @selection_options
 @click.option("--rewrite", is_flag=True, help="Rewrite more articles than budget.rewrites.")
 @click.option("--jobs", "-j", type=click.IntRange(1, 512), help="Stages to run at once.")
+@click.option("--batch", is_flag=True, help="Use OpenAI's Batch API: half price, but slow.")
+@click.option("--no-wait", is_flag=True, help="With --batch: submit what is ready, then exit.")
 @yes_option
 @json_option
-def build(selection: Selection, rewrite: bool, jobs: int | None, yes: bool, as_json: bool) -> None:
-    """Build what is stale, through doit. The exit status is 1 if any article was not built."""
-    os.chdir(Workspace.find().root)
-    loader = Loader(selection, rewrite=rewrite or yes, duplicates=yes, as_json=as_json)
-    with loader.held:
-        status = DoitMain(loader).run(["run", *(["-n", str(jobs)] if jobs else [])])
-    sys.exit(min(status, 1))
+def build(
+    selection: Selection,
+    rewrite: bool,
+    jobs: int | None,
+    batch: bool,
+    no_wait: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Build what is stale, through doit. The exit status is 1 if any article was not built.
+
+    --limit counts only the articles that need work.
+    """
+    workspace = Workspace.find()
+    os.chdir(workspace.root)
+    order = Order(selection, rewrite=rewrite or yes, duplicates=yes, jobs=jobs, as_json=as_json)
+    if batch:
+        from steps.waves import build_in_waves
+
+        status, reporter = build_in_waves(workspace, order, wait=not no_wait)
+    elif no_wait:
+        raise InputError("--no-wait goes with --batch.")
+    else:
+        status, reporter = run_doit(order)
+    if as_json:
+        print_json(reporter.summary().data())
+    sys.exit(status)
 
 
 @click.command()
@@ -40,8 +64,11 @@ def plan(selection: Selection, as_json: bool) -> None:
     from steps.cluster import likely_duplicates
 
     workspace = Workspace.find()
-    rows = selection.rows(workspace)
+    rows = replace(selection, limit=None).rows(workspace)
     plans = planning.preview(workspace, rows)
+    up_to_date = len(rows) - sum(bool(plan.steps) for plan in plans)
+    if selection.limit:
+        plans = [plan for plan in plans if plan.has_work][: selection.limit]
     busy = [plan for plan in plans if plan.steps]
     estimate = planning.total_estimate(plans)
     unwritten = [workspace.row(plan.slug) for plan in busy if not plan.finished_before]
@@ -73,6 +100,6 @@ def plan(selection: Selection, as_json: bool) -> None:
     for warning in warnings[:LISTED]:
         click.echo(f"Warning: {warning}")
     click.echo(
-        f"{count(len(busy), 'article')} to build, {len(rows) - len(busy):,} up to date. "
+        f"{count(len(busy), 'article')} to build, {up_to_date:,} up to date. "
         f"Estimate: {planning.price_range(estimate)}."
     )

@@ -10,6 +10,7 @@ import click
 from steps.errors import InputError
 from steps.files import to_json
 from steps.selection import STATUSES, Selection
+from steps.wording import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to any question.")
@@ -49,11 +50,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """Aligned plain text, which stays quick for 10,000 rows and is easy to grep."""
     from rich.cells import cell_len
 
-    def printable(cell: object) -> str:
-        text = "" if cell is None else str(cell)
-        return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    def shown(cell: object) -> str:
+        return "" if cell is None else printable(str(cell)).replace("\n", " ")
 
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    lines = [[shown(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     padded = (
         "  ".join(c + " " * (width - cell_len(c)) for c, width in zip(line, widths, strict=True))

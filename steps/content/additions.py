@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from steps.content.cleanup import clean_line
 from steps.content.document import CitedSource
 from steps.content.language import Headings
-from steps.content.markdown import escape, parser
-from steps.content.sections import last_section
+from steps.content.linking.prose import destination
+from steps.content.markdown import escape
+from steps.content.sections import closing_list_line, last_section
 from steps.content.vetting import host_of
 from steps.errors import RejectedReply
 
@@ -18,8 +19,8 @@ def with_call_to_action(body: str, call_to_action: str, headings: Headings) -> s
     if not call_to_action.strip():
         return body
     lines = body.split("\n")
-    section = last_section(body, headings.faq) or last_section(body, headings.related)
-    cut = section.heading.line - 1 if section else len(lines)
+    section = last_section(body, headings.faq)
+    cut = section.heading.line - 1 if section else closing_list_line(body)
     return _join("\n".join(lines[:cut]), call_to_action.strip(), "\n".join(lines[cut:]))
 
 
@@ -37,13 +38,8 @@ def safe_source(source: CitedSource) -> CitedSource:
 def with_sources(body: str, sources: Sequence[CitedSource], heading: str) -> str:
     """Only pages on the web are listed: a reader cannot open the site's own notes."""
     titles = {source.url: source.title for source in sources if source.url}
-    items = [f"- [{escape(title)}](<{_destination(url)}>)" for url, title in titles.items()]
+    items = [f"- [{escape(title)}]({destination(url)})" for url, title in titles.items()]
     return _join(body, f"## {heading}", "\n".join(items)) if items else body
-
-
-def _destination(url: str) -> str:
-    # In Markdown, "&copy;" in an address would be read as an entity.
-    return parser.normalizeLink(url).replace(";", "\\;")
 
 
 def _join(*parts: str) -> str:

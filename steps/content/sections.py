@@ -12,6 +12,7 @@ LABEL = re.compile(r"^(?:[QA]\d*|Question|Answer|问|答)\s*[:：]\s*")
 QUESTION_MARKS = ("?", "？", "؟")
 BOLD_QUESTION = re.compile(r"[\s\d.)*+-]*?(?:\*\*|__)[^?？؟\n]+[?？؟](?:\*\*|__)")
 FIRST_QUESTION = re.compile(r"([^?？؟]+[?？؟])\s*(.*)")
+CLOSING_LIST = re.compile(r"\n\n---\n\n.+\n\n(?:- \[.+\n?)+\Z")
 
 
 class Section(NamedTuple):
@@ -43,6 +44,12 @@ def last_section(markdown: str, heading: str) -> Section | None:
     return named[-1] if named else None
 
 
+def closing_list_line(markdown: str) -> int:
+    """How many lines come before the list of related pages, which is set off by a rule."""
+    closing = CLOSING_LIST.search(markdown)
+    return markdown.count("\n", 0, closing.start() if closing else None) + 1
+
+
 def questions(markdown: str, faq_heading: str) -> list[Question]:
     """The FAQ as plain text. Questions are subheadings or, failing those, lead their paragraphs."""
     section = last_section(markdown, faq_heading)
@@ -51,7 +58,8 @@ def questions(markdown: str, faq_heading: str) -> list[Question]:
     lines = markdown.split("\n")
     level = min((block.level for block in section.content if block.level), default=0)
     pairs: list[tuple[str, list[str]]] = []
-    for block in section.content:
+    end = closing_list_line(markdown)
+    for block in (block for block in section.content if block.line <= end):
         text = block.text.strip()
         if block.level and (block.level == level or text.endswith(QUESTION_MARKS)):
             pairs.append((text, []))

@@ -93,7 +93,9 @@ def draft(commission: Commission, brief: str, asker: Asker) -> Article:
         return f"## {headings[number]}\n\n{_under_heading(text, headings[number])}\n"
 
     with ThreadPoolExecutor(len(headings)) as pool:
-        body = "\n".join(pool.map(write, range(len(headings)), slices))
+        # Not `map`, which would cancel the others when one section has to wait for a batch.
+        futures = [pool.submit(write, *section) for section in enumerate(slices)]
+    body = "\n".join(future.result() for future in futures)
     return Article(outline.title, outline.meta_title, outline.meta_description, body)
 
 

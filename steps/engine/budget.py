@@ -42,8 +42,10 @@ class Budget:
         self._flying: Counter[str] = Counter()
         self._units = 0
         self._calls = 0
+        self._set_aside = 0
         self._admitted: set[str] = set()
         self._waiting: Counter[tuple[str, str]] = Counter()
+        self._kept: Counter[str] = Counter()
         self._closed: str | None = None
 
     @contextmanager
@@ -66,10 +68,23 @@ class Budget:
                 self._calls -= 1
                 self._changed.notify_all()
 
+    def carry_over(self, slug: str, micro_usd: int, units: int) -> None:
+        """Count what an earlier wave of the same run spent or submitted."""
+        with self._changed:
+            self._spent[slug] += micro_usd
+            self._total += micro_usd
+            self._units += units
+
+    def keep_room_for(self, slug: str) -> None:
+        """The article goes on in a later wave, so what is held for it must outlast `release`."""
+        with self._changed:
+            self._kept[slug] = self._still_expected(slug)
+
     def release(self, slug: str) -> None:
         """The article will make no more calls, so what was held for it is free again."""
         with self._changed:
             self._admitted.discard(slug)
+            self._set_aside += self._kept.pop(slug, 0)
             self._changed.notify_all()
 
     def close(self, message: str) -> None:
@@ -95,7 +110,7 @@ class Budget:
 
     def _refusal(self, slug: str, charge: Charge) -> tuple[str, bool] | None:
         """Why the call cannot go now, and whether waiting could change that."""
-        admitted = slug in self._admitted
+        admitted = slug in self._admitted or slug in self._spent
         if self._closed and not admitted:
             return self._closed, False
         if self._spent[slug] + self._flying[slug] + charge.micro_usd > self.article_limit:
@@ -112,7 +127,7 @@ class Budget:
             needed, may_pass = self._flying.total() + charge.micro_usd, self._calls > 0
         else:
             held = sum(max(self._still_expected(s), self._flying[s]) for s in self._admitted)
-            needed = held + max(self._still_expected(slug), charge.micro_usd)
+            needed = self._set_aside + held + max(self._still_expected(slug), charge.micro_usd)
             may_pass = bool(self._admitted) and self._total + needed - held <= self.run_limit
         if self._total + needed > self.run_limit:
             return (

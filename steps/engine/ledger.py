@@ -19,7 +19,7 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def open(self, request: str, payer: Payer, call: Call[Any]) -> int:
+    def open(self, request: str, payer: Payer, call: Call[Any], state: str = "open") -> int:
         with self.store.transaction():
             row = {
                 "request": request,
@@ -30,7 +30,7 @@ class Ledger:
                 "round": call.round,
                 "provider": call.service.name,
                 "model": call.model,
-                "state": "open",
+                "state": state,
                 "start": now(),
                 "reserved_micro_usd": call.worst_micro_usd,
                 "units": call.worst_units,
@@ -85,6 +85,26 @@ class Ledger:
             [request],
         )
         return self.store.blob(blob) if blob else None
+
+    def is_batched(self, request: str) -> bool:
+        sql = "SELECT 1 FROM ledger WHERE request = ? AND state = 'batched'"
+        return bool(self.store.value(sql, [request]))
+
+    def rejections(self, request: str, since: int) -> list[str]:
+        rows = self.store.query(
+            "SELECT error FROM ledger WHERE request = ? AND id > ? AND reply IS NOT NULL",
+            [request, since],
+        )
+        return [error for (error,) in rows]
+
+    def charges_since(self, entry: int) -> list[tuple[str, int, int]]:
+        """By slug: dollars and units, with every unsettled call at its worst case."""
+        rows = self.store.query(
+            "SELECT slug, sum(coalesce(micro_usd, reserved_micro_usd)), sum(units) FROM ledger "
+            "WHERE id > ? GROUP BY slug",
+            [entry],
+        )
+        return [(slug, micro_usd, units) for slug, micro_usd, units in rows]
 
     def cost_of_replies(self, request: str) -> int | None:
         """Rejected replies count too. None when any has no known price."""

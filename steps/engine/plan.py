@@ -34,6 +34,10 @@ class Plan:
     asked_for: bool = False
 
     @property
+    def has_work(self) -> bool:
+        return any(step.action != "failed" for step in self.steps)
+
+    @property
     def estimate(self) -> Estimate:
         return sum((step.estimate for step in self.steps), Estimate())
 

@@ -11,6 +11,7 @@ import tenacity
 
 from steps.calls import Call, Service, T
 from steps.engine.budget import Budget
+from steps.engine.deferred import Deferred
 from steps.engine.fallback import Outages
 from steps.engine.gate import Gate
 from steps.engine.ledger import Ledger, Payer
@@ -31,6 +32,7 @@ class Purchases:
         self.store = store
         self.ledger = Ledger(store)
         self.budget = budget
+        self.deferred = Deferred(self.ledger, budget)
         self.stopping = threading.Event()
         self.outages = Outages(self.stopping.is_set)
         self._backoff = tenacity.wait_exponential_jitter(
@@ -77,6 +79,7 @@ class Purchases:
         with self._alone(request):
             if (body := self.ledger.usable_reply(request)) is not None:
                 return self._parse(request, call, body)
+            self.deferred.postpone_if_batched(request, call, payer)
             with self._lock:
                 gate = self._gates.setdefault(call.service, Gate(call.service))
             retrying = self.retrying(HTTP_TRIES, PassingFault)

@@ -42,7 +42,7 @@ CREATE TABLE stamps (slug TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 -- Fetched pages and other answers that cost no money.
 CREATE TABLE kept (request TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
 
--- One row per HTTP try. `state` is open, settled or unknown. A cost of NULL is not zero.
+-- One row per HTTP try. `state` is open, batched, settled or unknown. A NULL cost is not zero.
 CREATE TABLE ledger (
   id INTEGER PRIMARY KEY, request TEXT NOT NULL, slug TEXT NOT NULL, stage TEXT NOT NULL,
   purpose TEXT NOT NULL, round INTEGER NOT NULL, attempt INTEGER, provider TEXT NOT NULL,

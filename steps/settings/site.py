@@ -25,4 +25,5 @@ class Budget(Table):
 class Build(Table):
     jobs: int = Field(16, ge=1, le=512)
     retry_seconds: float = Field(1.0, ge=0)
+    poll_seconds: float = Field(30, gt=0)
     stage_seconds: float = Field(1800, gt=0)

@@ -88,7 +88,7 @@ class Program(Table):
                 found[path.relative_to(root).as_posix()] = path.read_bytes()
         return found
 
-    @computed_field  # type: ignore[prop-decorator]
+    @computed_field
     @cached_property
     def digests(self) -> dict[str, str]:
         """Dumped with the settings, so an edited script counts as a changed setting."""

@@ -79,10 +79,10 @@ class OpenAi:
             "repair": author.repair,
         }
         self._asked = Counter()
-        standin.routes["/v1/chat/completions"] = self._authorised(self.chat)
-        standin.routes["/v1/images/generations"] = self._authorised(self.image)
+        standin.routes["/v1/chat/completions"] = self.authorised(self.chat)
+        standin.routes["/v1/images/generations"] = self.authorised(self.image)
 
-    def _authorised(self, route):
+    def authorised(self, route):
         def checked(request):
             given = request.headers.get("Authorization", "").removeprefix("Bearer ")
             if given != KEY:

@@ -52,7 +52,7 @@ class Providers:
         self.site, self.context = site, 32_768
         site.env |= {f"{name.upper()}_API_KEY": key for name, key in KEYS.items()}
         site.standin.routes |= {f"/{name}/": self.answer for name in MODELS}
-        site.standin.routes["/v1/models"] = site.openai._authorised(
+        site.standin.routes["/v1/models"] = site.openai.authorised(
             lambda request: Response({"data": [{"id": name} for name in PRICES]})
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from steps.calls import Call, Reply, Service, Usage
+from steps.calls import Call, Line, Reply, Service, Usage
 from steps.errors import InputError, Postponed
 from steps.money import micro
 from steps.services import http, prices
@@ -119,7 +119,14 @@ class TextModel:
             self.worst(question),  # A flex call may still be served at the standard price.
             purpose=question.purpose,
             round=question.round,
+            line=partial(self._line, question) if settings.provider == "openai" else None,
         )
+
+    def _line(self, question: Question) -> Line:
+        body = self.request(question, "").body
+        body.pop("service_tier", None)
+        account = self.settings.model_dump_json(exclude_unset=True)
+        return Line(account, body, self.worst(question, "batch"))
 
     def call_in_place_of(self, main: "TextModel", question: Question) -> Call[str]:
         """Its reply answers for that model alone, so choosing another still buys a new one."""
