@@ -12,6 +12,7 @@ from steps.graph import ARTICLE
 from steps.inputs.row import Row
 from steps.lazy import cached_property
 from steps.publishing import posts, standing
+from steps.services.publish.post import PUBLIC
 from steps.settings.publish import live_name
 from steps.workspace import Workspace
 
@@ -23,9 +24,14 @@ PARTICULARS = re.compile(r"https?://\S+[^\s.,:]|“[^”]*”")
 
 # Approving pins the text, so an approval holds while its files are the pinned ones.
 APPROVALS = """
-SELECT n.key, json_extract(n.value, '$.at') FROM notes n JOIN pins p ON p.slug = n.key
-WHERE n.kind = ?1 AND p.name IN (?2, ?3, ?4) GROUP BY n.key
-HAVING min(instr(n.value, p.digest)) AND max(p.name = ?2)
+SELECT json_group_object(key, json_extract(value, '$.at')) FROM notes n WHERE kind = ?1 AND (
+  SELECT min(instr(n.value, digest)) AND max(name = ?2) FROM pins
+  WHERE slug = n.key AND +name IN (?2, ?3, ?4)
+)
+"""
+SENT = """
+SELECT json_group_object(key, json_extract(value, ?2 || '.state', ?2 || '.modified'))
+FROM notes WHERE kind = ?1
 """
 RECENT_SECONDS = """
 SELECT avg(seconds) FROM (
@@ -83,7 +89,9 @@ class Overview:
         found: dict[str, Place] = dict.fromkeys(built, "review")
         files = [names.CONTENT, names.METADATA, names.COVER]
         sent = self._sent_live()
-        for slug, at in self.store.query(APPROVALS, [standing.APPROVAL, *files]):
+        for slug, at in json.loads(
+            self.store.value(APPROVALS, [standing.APPROVAL, *files])
+        ).items():
             if slug in found:
                 found[slug] = "live" if sent.get(slug, "") >= at else "approved"
         running: Place = "running" if locking.is_building(self.workspace) else "pending"
@@ -100,12 +108,9 @@ class Overview:
         }
 
     def _sent_live(self) -> dict[str, str]:
-        rows = self.store.query(
-            "SELECT key, json_extract(value, ?2 || '.modified') FROM notes WHERE kind = ?1 "
-            "AND json_extract(value, ?2 || '.state') IN ('published', 'scheduled')",
-            [posts.NOTE, f"$.{json.dumps(live_name(self.workspace.settings.publish) or '')}"],
-        )
-        return dict(map(tuple, rows))
+        path = f"$.{json.dumps(live_name(self.workspace.settings.publish) or '')}"
+        sent = json.loads(self.store.value(SENT, [posts.NOTE, path]))
+        return {slug: at for slug, (state, at) in sent.items() if state in PUBLIC}
 
     @cached_property
     def counts(self) -> Counter[Place]:
