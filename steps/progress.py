@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from doit.reporter import ZeroReporter
 
+from steps.lazy import cached_property
 from steps.wording import printable
 
 if TYPE_CHECKING:
@@ -58,11 +59,13 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
             self._live.close()
             self._live = None
         if self.build and self.build.plans:
-            self.say("\n" + "\n".join(self.summary().lines()))
+            self.say("\n" + "\n".join(self.summary.lines()))
         else:
             self.say(f"Nothing to do: {self.selected:,} up to date.")
 
+    @cached_property
     def summary(self) -> "Summary":
         from steps.summary import Summary
 
-        return Summary.of(self.build, self.selected) if self.build else Summary(self.selected)
+        build = self.build
+        return Summary.of(build, self.selected) if build and build.plans else Summary(self.selected)

@@ -70,7 +70,7 @@ def test_code_links_the_sources_when_asked(site):
     site.configure(site={"link_sources": True})
     site.doit()
     article = site.article()
-    assert article["content_markdown"].endswith(f"## Sources\n\n- [Cold brew notes](<{url}>)\n")
+    assert article["content_markdown"].endswith(f"## Sources\n\n- [Cold brew notes]({url})\n")
     assert "steal" not in json.dumps(article)
     assert "Cold brew notes" not in article["faq"][-1]["answer"]
 
@@ -119,8 +119,8 @@ def test_the_faq_ends_where_the_next_section_starts(faq):
 
 
 def test_without_an_faq_the_call_to_action_follows_the_text():
-    body = "Text.\n\n## Related reading\n\n- [Tea](/tea)\n"
-    assert with_call_to_action(body, "Call.", headings("en")).startswith("Text.\n\nCall.\n\n## Rel")
+    body = "Text.\n\n---\n\n**Related reading**\n\n- [Tea](/tea)\n"
+    assert with_call_to_action(body, "Call.", headings("en")).startswith("Text.\n\nCall.\n\n---")
     assert with_call_to_action("Text.", "Call.", headings("en")) == "Text.\n\nCall.\n"
 
 

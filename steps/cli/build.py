@@ -51,7 +51,7 @@ def build(
     else:
         status, reporter = run_doit(order)
     if as_json:
-        print_json(reporter.summary().data())
+        print_json(reporter.summary.data())
     sys.exit(status)
 
 

@@ -74,6 +74,9 @@ class Budget:
             self._spent[slug] += micro_usd
             self._total += micro_usd
             self._units += units
+            if slug in self.expected:  # It has begun, and what is expected of it is yet to come.
+                self.expected[slug] += micro_usd
+                self._admitted.add(slug)
 
     def keep_room_for(self, slug: str) -> None:
         """The article goes on in a later wave, so what is held for it must outlast `release`."""
@@ -110,7 +113,7 @@ class Budget:
 
     def _refusal(self, slug: str, charge: Charge) -> tuple[str, bool] | None:
         """Why the call cannot go now, and whether waiting could change that."""
-        admitted = slug in self._admitted or slug in self._spent
+        admitted = slug in self._admitted
         if self._closed and not admitted:
             return self._closed, False
         if self._spent[slug] + self._flying[slug] + charge.micro_usd > self.article_limit:

@@ -1,0 +1,58 @@
+"""The reference recipe, made from pseo's own clients, prompts and rules.
+
+Six cleaned pages, each cut at 12,000 characters, go into one write call. Every version gets the
+rules and a review. A repair rewrites the whole article. The cover comes last.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+from steps.asking import Asker, text_model
+from steps.checking.review import Reviewer
+from steps.content.artifacts import draft_file
+from steps.content.extraction import extract
+from steps.content.model import Article, Source
+from steps.content.report import describe
+from steps.content.rules import check
+from steps.drafting import whole
+from steps.drafting.commission import Commission
+from steps.prompting import fence
+from steps.research import chain_of, query_of
+from steps.services.fetch import shared_fetcher
+from steps.services.images import Painter
+
+PAGES, CHARACTERS, REPAIRS = 6, 12_000, 2
+
+
+class Rewrite(whole.Draft):
+    pass
+
+
+def buy(call):
+    return call.parse(call.send().body)
+
+
+def build(workspace, row):
+    asker = Asker(text_model(workspace, "write"), SimpleNamespace(buy=buy), "write")
+    hits = chain_of(workspace).search(query_of(workspace, row), buy).hits[:PAGES]
+    fetcher = shared_fetcher(workspace.settings.fetch)
+    with ThreadPoolExecutor(PAGES) as pool:
+        pages = list(pool.map(lambda hit: extract(fetcher.get(hit.url).text), hits))
+    sources = [Source(f"S{n}", p.title, "", p.markdown[:CHARACTERS]) for n, p in enumerate(pages)]
+    commission = Commission.of(workspace, row).with_sources(sources)
+    article = whole.draft(commission, "\n\n".join(source.text for source in sources), asker)
+    for repairs in range(REPAIRS + 1):
+        article = commission.cleaned(article)
+        findings = check(article, commission.context) + Reviewer(commission, asker).review(
+            article, 1
+        )
+        if not findings:
+            break
+        assert repairs < REPAIRS, findings
+        # In fairness, the pages are not sent again.
+        material = "\n".join(["Mend:", *map(describe, findings), draft_file(article)])
+        prompt = commission.prompt("write.md", brief=fence(material), words=commission.target_words)
+        new = asker.ask(Rewrite, prompt, 8000)
+        article = Article(new.title, new.meta_title, new.meta_description, new.article_content)
+    prompt = commission.prompter.render("cover.md", **vars(article))
+    buy(Painter(workspace.settings.image).call(prompt))
