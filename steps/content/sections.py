@@ -47,7 +47,7 @@ def last_section(markdown: str, heading: str) -> Section | None:
 def closing_list_line(markdown: str) -> int:
     """How many lines come before the list of related pages, which is set off by a rule."""
     closing = CLOSING_LIST.search(markdown)
-    return markdown.count("\n", 0, closing.start() if closing else None) + 1
+    return markdown.count("\n", 0, closing.start() + 1 if closing else None) + 1
 
 
 def questions(markdown: str, faq_heading: str) -> list[Question]:
