@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -178,9 +179,11 @@ class Overview:
     def groups(self, column: Literal["pillar", "cluster"]) -> list[str]:
         return sorted({getattr(row, column) for row in self.workspace.rows} - {""})
 
-    def neighbours(self, slug: str) -> tuple[str | None, str | None]:
+    def neighbours(self, slug: str, done: Container[str]) -> tuple[str | None, str | None]:
         """The articles before and after this one in the review queue, which wraps round."""
         order = list(self.places)
         at = order.index(slug)
-        queue = [s for s in order[at + 1 :] + order[:at] if self.places[s] == "review"]
+        queue = [
+            s for s in order[at + 1 :] + order[:at] if self.places[s] == "review" and s not in done
+        ]
         return (queue[-1], queue[0]) if queue else (None, None)

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from steps import __version__
 from steps.editing import Conflict
 from steps.explain import EXPECTED, explain
-from steps.web import api, pages
+from steps.web import api, pages, staging
 from steps.web.access import Access, Guard
 from steps.web.desk import Desk
 from steps.web.rendering import refusal
@@ -38,6 +38,7 @@ def create_app(root: Path, access: Access) -> FastAPI:
     app.add_middleware(Guard, access)
     app.include_router(api.router)
     app.include_router(pages.router)
+    app.include_router(staging.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (*EXPECTED, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)

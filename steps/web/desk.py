@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar, cast
 from fastapi import Depends, Request
 
 from steps import locking
+from steps.approving import LaterApprovals
 from steps.background import Builds
 from steps.content.model import BankPage
 from steps.editing import Conflict
@@ -29,6 +30,7 @@ class Desk:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.builds = Builds(root)
+        self.approvals = LaterApprovals(root)
         self._watcher = Workspace(root).store  # Never writes, so it notices every write.
         self._remembered: dict[str, tuple[object, Any]] = {}
 
@@ -47,7 +49,8 @@ class Desk:
         """Differs whenever a page might, short of an edit in cache/ that nothing has adopted."""
         files = [describe_file(self.root / name) for name in (keywords.FILE, SETTINGS)]
         written = self._watcher.value("PRAGMA data_version")
-        return fingerprint([written, files, self.builds.state, self.builds.log()])
+        approving = list(self.approvals.waiting)
+        return fingerprint([written, files, approving, self.builds.state, self.builds.log()])
 
 
 class Visit(Workspace):

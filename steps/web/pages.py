@@ -1,5 +1,6 @@
 """The pages, and the fragments that they fetch."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
@@ -16,11 +17,12 @@ from steps.overview import Overview, page_of
 from steps.publishing.environments import environments
 from steps.status import statuses
 from steps.web.api.articles import Edit
-from steps.web.api.common import Choice, Search, Shown
+from steps.web.api.common import CallId, Choice, Search, Shown
 from steps.web.changes import changes
 from steps.web.chart import cost_chart
 from steps.web.desk import Here, Visit
 from steps.web.rendering import render
+from steps.web.staging import viewable
 
 router = APIRouter(include_in_schema=False)
 Tab = Literal["review", "edit", "claims", "research", "history", "attempts"]
@@ -33,7 +35,9 @@ def _page(name: str, workspace: Visit, **values: Any) -> HTMLResponse:
         workspace=workspace,
         overview=overview,
         builds=workspace.desk.builds,
+        approvals=workspace.desk.approvals,
         environments=environments(workspace),
+        viewable=partial(viewable, workspace),
         **values,
     )
 
@@ -75,7 +79,8 @@ def font(style: Literal["normal", "italic"]) -> FileResponse:
 
 @router.get("/review")
 def first_in_queue(workspace: Here) -> RedirectResponse:
-    queue = Overview(workspace).find("review")
+    waiting = workspace.desk.approvals.waiting
+    queue = [row for row in Overview(workspace).find("review") if row.slug not in waiting]
     return RedirectResponse(f"/articles/{queue[0].slug}" if queue else "/?place=review", 303)
 
 
@@ -136,5 +141,5 @@ def source_fragment(detail: Shown, name: str) -> HTMLResponse:
 
 
 @router.get("/articles/{slug}/calls/{call}")
-def call_fragment(detail: Shown, call: int) -> HTMLResponse:
+def call_fragment(detail: Shown, call: CallId) -> HTMLResponse:
     return render("article/call.html", **detail.exchange(call))

@@ -99,6 +99,10 @@ def test_from_a_keyword_to_the_live_site(site, page):
 
     press(page, "Publish to staging")
     expect(toast).to_contain_text("On staging: 1 created")
+    with page.expect_popup() as staged:
+        page.get_by_role("link", name="Draft").click()
+    expect(staged.value).to_have_title(re.compile("Cold brew ratio, explained"))
+    staged.value.close()
     expect(page.get_by_role("button", name="Publish to live")).to_have_count(0)
     page.keyboard.press("a")
     dialog.get_by_label("Your name").fill("The Editor")

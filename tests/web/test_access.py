@@ -72,7 +72,10 @@ def test_no_path_leaves_the_workspace(site, web):
         answer = web.post("/api/keywords", json={"keyword": "tea", "sources": [source]})
         assert "outside the workspace" in answer.json()["message"]
     assert "tea" not in site.read("keywords.csv")
-    for path in ("/static/%2e%2e/app.py", "/api/articles/%2e%2e/cover", "/articles/%2e%2e/edit"):
+    site.write("site/staging/index.html", "Staged")
+    assert web.get("/staging/").text == "Staged"
+    paths = ["/static/%2e%2e/app.py", "/api/articles/%2e%2e/cover", "/articles/%2e%2e/edit"]
+    for path in (*paths, "/staging/%2e%2e/%2e%2e/pseo.toml", f"/staging/{outside}"):
         assert web.get(path).status_code == 404
 
 

@@ -3,6 +3,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -115,7 +116,16 @@ def test_a_failed_text_can_be_accepted(site, web):
     assert site.article()["review"]["override"] and place(web) == "review"
 
 
-def test_only_the_approved_text_goes_live(built, web, monkeypatch):
+def test_retry_buys_a_new_draft_but_never_over_an_edit(built, web):
+    first = built.article()["content_markdown"]
+    assert web.post("/api/retry", json={"slugs": [SLUG]}).status_code == 202
+    eventually(lambda: web.get("/api/build").json()["state"] == "idle")
+    assert built.article()["content_markdown"] != first
+    web.put(f"{API}/text", json=edit_of(web, "\nMine.\n"))
+    assert "pinned" in web.post("/api/retry", json={"slugs": [SLUG]}).json()["message"]
+
+
+def test_only_the_approved_text_goes_live(built, web):
     built.configure(publish={"live": {"kind": "static"}})
     chosen, page = {"slugs": [SLUG]}, built.root / f"site/live/{SLUG}/index.html"
 
@@ -128,10 +138,6 @@ def test_only_the_approved_text_goes_live(built, web, monkeypatch):
 
     approval = {"by": "Editor", "version": web.get(API).json()["version"]}
     assert web.post(f"{API}/approve", json=approval | {"version": "older"}).status_code == 409
-    monkeypatch.setattr(desk, "PATIENCE_SECONDS", 0)
-    lock = locking.acquire(Workspace(built.root))
-    assert "running" in web.post(f"{API}/approve", json=approval).json()["message"]
-    lock.release()
     web.post(f"{API}/approve", json=approval).raise_for_status()
     assert built.json("status")["articles"][0]["approval"]["by"] == "Editor"
     assert place(web) == "approved"
@@ -142,6 +148,22 @@ def test_only_the_approved_text_goes_live(built, web, monkeypatch):
     assert "afterthought" not in page.read_text()
     assert web.post("/api/environments/live/unpublish", json=chosen).json()["ok"]
     assert not page.exists()
+
+
+@pytest.mark.parametrize(("addition", "outcome"), [("", "approved"), ("\nUnread.\n", "review")])
+def test_an_approval_waits_for_a_build_and_a_release_does_not(
+    built, web, monkeypatch, addition, outcome
+):
+    monkeypatch.setattr(desk, "PATIENCE_SECONDS", 0)
+    lock = locking.acquire(Workspace(built.root))
+    assert web.post("/api/environments/staging/publish", json={"slugs": [SLUG]}).status_code == 409
+    approval = {"by": "Editor", "version": web.get(API).json()["version"]}
+    assert web.post(f"{API}/approve", json=approval).status_code == 202
+    built.append(CONTENT, addition)
+    lock.release()
+    eventually(lambda: "will be recorded" not in web.get(f"/articles/{SLUG}").text)
+    assert place(web) == outcome
+    assert ("was not recorded" in web.get(f"/articles/{SLUG}").text) == bool(addition)
 
 
 paragraphs = st.lists(st.text("ab 水,\n", max_size=12), max_size=5).map("\n\n".join)

@@ -52,8 +52,10 @@ def test_figures_causes_and_every_page_in_every_state(site, web):
     assert "article_content" in exchange["reply"]
 
     site.append("prompts/write.md", "\nBe brief.\n")
+    revision = web.get("/api/build").json()["revision"]
     assert "prompts/write.md changed" in web.get("/").text
-    assert web.get("/api/plan").json() == site.json("plan")
+    assert web.get("/api/build").json()["revision"] == revision  # Or pages would reload for ever.
+    assert web.get("/api/plan?limit=2").json() == site.json("plan", "--limit", "2")
 
 
 def test_search_filters_and_pages_follow_the_file(site, web):
@@ -80,7 +82,8 @@ def test_import_pick_and_add(site, web):
     assert web.post("/api/keywords/pick", json={"slugs": added[:1]}).json()["picked"] == added[:1]
     assert web.post("/api/keywords", json={"keyword": "iced tea"}).json()["slug"] == "iced-tea"
     assert listed(web, place="pending") == [SLUG, added[0], "iced-tea"]
-    assert web.post("/api/keywords", json={"keyword": " "}).status_code == 400
+    for wrong in ({"keyword": " "}, {"keyword": "hot tea", "format": "sonnet"}):
+        assert web.post("/api/keywords", json=wrong).status_code == 400
 
 
 def test_a_wrong_choice_builds_nothing(web):

@@ -13,7 +13,7 @@ from steps.overview import Overview, page_of
 from steps.publishing.settling import exclusively, settle
 from steps.selection import Selection
 from steps.status import statuses
-from steps.web.api.common import Body, Data, Search, Seen, Shown
+from steps.web.api.common import Body, CallId, Data, Search, Seen, Shown
 from steps.web.desk import Here
 
 router = APIRouter(prefix="/articles", tags=["Articles"])
@@ -91,7 +91,7 @@ def attempts(detail: Shown) -> Data:
 
 
 @router.get("/{slug}/calls/{call}")
-def read_call(detail: Shown, call: int) -> Data:
+def read_call(detail: Shown, call: CallId) -> Data:
     """The prompt and the reply of one call."""
     return dict(detail.exchange(call))
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, HTTPException
+from fastapi import Depends, HTTPException, Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from steps.detail import Detail
@@ -12,6 +12,7 @@ from steps.selection import STATUSES, Selection
 from steps.web.desk import Here
 
 Data = dict[str, Any]
+CallId = Annotated[int, Path(ge=1, lt=2**63)]
 
 
 class Refusal(BaseModel):

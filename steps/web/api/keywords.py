@@ -42,14 +42,16 @@ class Ideas(Body):
 
 @router.post("")
 def add(body: Keyword, workspace: Here) -> Data:
-    """Add a keyword, to be written by the next build."""
+    """Add a keyword, to be written by the next build. A known one gains what is given."""
     sources = split_list("|".join(body.sources))  # As the cell will be read.
     for source in sources:
         _refuse_outside(workspace.root, source)
+    if body.format and body.format not in (formats := workspace.prompts.formats):
+        raise InputError(f"There is no format `{body.format}`. Use one of {', '.join(formats)}.")
     columns = body.model_dump(exclude={"keyword", "sources"}, exclude_defaults=True)
     site = workspace.settings.site
     row, new = add_keyword(workspace.root, workspace.store, site, body.keyword, sources, **columns)
-    message = f"Added “{row.keyword}”." if new else f"“{row.keyword}” was already there."
+    message = f"Added “{row.keyword}”." if new else f"“{row.keyword}” is saved."
     return {"message": message, "new": new, **asdict(row)}
 
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from datetime import date
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import Field
 
-from steps import editing
+from steps import editing, locking
+from steps.approving import approve_as_read
 from steps.errors import InputError
-from steps.publishing import approval, release
+from steps.publishing import release
 from steps.publishing.environments import environments
 from steps.web.api.common import Body, Choice, Data, Seen, Shown
 from steps.web.desk import Here
@@ -19,7 +20,7 @@ FORCE = Field(False, description="Even if the post was edited on the site since.
 
 
 class Approval(Seen):
-    by: str = Field(max_length=200, description="The editor's name.")
+    by: str = Field(max_length=200, pattern=r"\S", description="The editor's name.")
 
 
 class Release(Choice):
@@ -36,13 +37,18 @@ class Withdrawal(Body):
 
 
 @router.post("/articles/{slug}/approve")
-def approve(detail: Shown, body: Approval, workspace: Here) -> Data:
-    """Approve the text that you read, with its metadata and cover. Another text is a 409."""
-    workspace.await_lock("Approve")
+def approve(detail: Shown, body: Approval, workspace: Here, response: Response) -> Data:
+    """Approve the text that you read, with its metadata and cover. Another text is a 409. During
+    a build the answer is 202, and the approval is recorded afterwards if nothing has changed."""
+    later, keyword = workspace.desk.approvals, detail.row.keyword
+    later.refused.pop(detail.slug, None)
+    if not locking.is_building(workspace):
+        approve_as_read(workspace, detail.slug, body.by, body.version)
+        return {"message": f"Approved “{keyword}”."}
     editing.require_version(detail.cache, detail.slug, body.version)
-    given = approval.approve(workspace, detail.row, body.by)
-    facts = {"by": given.by, "at": given.at, "override": given.override}
-    return {"message": f"Approved “{detail.row.keyword}”.", **facts}
+    later.add(detail.slug, body.by, body.version)
+    response.status_code = 202
+    return {"message": f"“{keyword}” will be approved when the running build ends."}
 
 
 @router.get("/environments")

@@ -100,7 +100,9 @@ function replace(region, fresh) {
   const opened = new Set(all("details[open][data-id]", region).map((each) => each.dataset.id));
   for (const each of all("details[data-id]", fresh)) each.open = opened.has(each.dataset.id);
   for (const field of all("textarea, [type=checkbox]", region)) twin(field)?.replaceWith(field);
+  const scrolled = one("aside", region)?.scrollTop;
   region.replaceWith(fresh);
+  one("aside", fresh)?.scrollTo(0, scrolled);
   focused?.focus({ preventScroll: true });
   all("[data-fetch]", fresh).forEach(load);
 }
