@@ -7,6 +7,7 @@ from typing import NamedTuple
 # A child starts at its parent's peak memory, so a small process stands in between.
 WATCHER = """
 import os, subprocess, sys, time
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed pseo is compiled.
 start = time.perf_counter()
 child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)

@@ -54,8 +54,9 @@ def cloned_site(folder, articles):
         with store.transaction():
             for stage in build.cache.graph.stages:
                 assert not (setback := build.executor.build(row.slug, stage)), setback
-                build.executor.end(row.slug, stage)
             store.query(COPY_LEDGER, [row.slug, f"-{number % 30} days", first.slug])
+            for stage in build.cache.graph.stages:
+                build.cache.write_result_file(row.slug, stage)
         del build.plans[row.slug]
     store.close()
     return site

@@ -181,7 +181,11 @@ class Build:
         if len(unasked) <= limit or order.rewrite:
             return
         question = f"That is more than budget.rewrites ({limit}). Rewrite them?"
-        if not (order.ask and sys.stdin.isatty() and click.confirm(question, err=True)):
+        try:
+            agreed = order.ask and sys.stdin.isatty() and click.confirm(question, err=True)
+        except click.Abort:
+            raise KeyboardInterrupt from None
+        if not agreed:
             self.executor.waiting_rewrites = unasked
 
     def _load_local_models(self) -> None:

@@ -35,6 +35,8 @@ def exit_on_error() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except KeyboardInterrupt:
+        sys.exit(130)
     except EXPECTED as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
         sys.exit(2)

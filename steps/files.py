@@ -5,6 +5,7 @@ import json
 import threading
 from pathlib import Path
 
+import pydantic_core
 from w3lib.encoding import read_bom
 
 from steps.errors import InputError
@@ -22,7 +23,7 @@ def fingerprint(value: object) -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    return pydantic_core.to_json(value, indent=2).decode() + "\n"
 
 
 def decode(data: bytes, name: object) -> str:

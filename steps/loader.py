@@ -4,7 +4,7 @@ import atexit
 import os
 import signal
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -23,7 +23,6 @@ from steps.errors import InputError, did_you_mean
 from steps.explain import exit_on_error
 from steps.freshness import Freshness
 from steps.graph import build_graph
-from steps.inputs.row import Row
 from steps.order import Order
 from steps.progress import Reporter
 from steps.selection import Selection
@@ -107,10 +106,12 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         build = self.reporter.build = Build(workspace, freshness, self.reporter.say)
         stages = {row.slug: _with_ancestors(graph, wanted[row.slug]) for row in rows}
         build.prepare(rows, stages, self.order, max(1, self.options["num_process"]))
+        if not any(step.buys for plan in build.plans.values() for step in plan.steps):
+            self.options["num_process"] = 0  # With no service to wait for, threads only contend.
         if build.plans:
             self._stop_on_signals(build)
             locking.announce_build(workspace)
-        return _tasks(build, [row for row in rows if row.slug in build.plans], stages)
+        return _tasks(build, {slug: plan.tasks for slug, plan in build.plans.items()})
 
     def _all_tasks(
         self, workspace: Workspace, graph: Graph, wanted: Wanted, explained: bool
@@ -119,10 +120,10 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
 
         build = Build(workspace, Freshness(workspace), lambda text: None)
         rows = [workspace.row(slug) for slug in wanted]
-        stages = dict.fromkeys(wanted, frozenset(graph.by_name))
+        stages = dict.fromkeys(wanted, tuple(graph.by_name))
         if explained:
             build.explain(rows, stages)
-        return _tasks(build, rows, stages)
+        return _tasks(build, stages)
 
     def _stop_on_signals(self, build: "Build") -> None:
         def stop(number: int, frame: object) -> None:
@@ -153,18 +154,11 @@ def _with_ancestors(graph: Graph, stages: list[str]) -> frozenset[str]:
     return frozenset(stages).union(*(graph.ancestors[stage] for stage in stages))
 
 
-def _tasks(build: "Build", rows: list[Row], stages: dict[str, frozenset[str]]) -> list[StageTask]:
+def _tasks(build: "Build", stages: Mapping[str, Sequence[str]]) -> list[StageTask]:
     return [
-        StageTask(
-            row.slug,
-            stage,
-            build.cache,
-            build.executor,
-            plan.recipes[stage.name].files if (plan := build.plans.get(row.slug)) else (),
-        )
-        for row in rows
-        for stage in build.cache.graph.stages
-        if stage.name in stages[row.slug]
+        StageTask(slug, name, names, build.executor)
+        for slug, names in stages.items()
+        for name in names
     ]
 
 

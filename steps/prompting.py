@@ -16,7 +16,6 @@ ORIGINS = {
     "row": "the row's data",
     "voice": "prompts/voice.md",
     "facts": "prompts/facts.md",
-    "format": "the format",
 }
 FENCE_TAG = re.compile(r"<(?=\s*/?\s*material)", re.I)
 
@@ -30,6 +29,7 @@ def fence(text: str) -> str:
 class Prompter:
     prompts: Prompts
     variables: dict[str, object]
+    format_file: str
 
     @classmethod
     def for_row(cls, prompts: Prompts, row: Row, site: Site) -> "Prompter":
@@ -51,7 +51,7 @@ class Prompter:
             )
         files = {"voice": "voice.md", "facts": "facts.md", "format": f"formats/{name}.md"}
         parts = {key: prompts.render(file, variables) for key, file in files.items()}
-        return cls(prompts, variables | parts)
+        return cls(prompts, variables | parts, files["format"])
 
     def render(self, name: str, **extra: object) -> str:
         return self.prompts.render(name, self.variables | extra)
@@ -63,6 +63,11 @@ class Prompter:
             inputs |= parsed.inputs
             for key in parsed.variables & self.variables.keys():
                 inputs[ORIGINS.get(key, f"column {key}")] = self.variables[key]
+        # pseo's own wording, which stands in for a missing file, may change with a release.
+        if (text := inputs.pop("column format", None)) and self.prompts.parse(
+            self.format_file
+        ).inputs:
+            inputs[f"prompts/{self.format_file}"] = text
         return inputs
 
     def files(self, *names: str) -> tuple[Path, ...]:

@@ -18,7 +18,7 @@ SEARCH_KEYS = {
 }
 SAMPLE_SOURCE = "sources/cold-brew.md"
 LOADER = '[tool.doit]\nloader = "pseo"\n'
-IGNORED = ("/cache/", "/site/", "/.pseo/", "__pycache__/", ".env")
+IGNORED = ("/cache/", "/site/", "/library.json", "/.pseo/", "__pycache__/", ".env")
 SETTINGS = """\
 # Every setting has a default; pseo's docs/settings.md lists them all.
 version = 1

@@ -55,6 +55,7 @@ FREE_CHANGES = {
         build={"jobs": 2}, budget={"run_usd": 1}, text={"concurrency": 2}
     ),
     "a default made explicit": lambda s: s.configure(write={"mode": "whole"}, rules={"faq": True}),
+    "comment in the settings": lambda s: s.append("pseo.toml", "# A note.\n"),
     "metrics": lambda s: s.keywords({"keyword": "cold brew ratio", "volume": "90", "notes": "x"}),
     "key": rotate_the_key,
     "no key": lose_the_key_and_the_cache,
@@ -74,6 +75,12 @@ def test_the_same_article_comes_back_for_free(site, change):
     assert site.read(ARTICLE) == before
     assert site.result("write")["status"] == "completed"
     assert "Nothing to do" in site.doit().stdout
+
+
+def test_a_new_site_name_or_call_to_action_buys_nothing(built):
+    built.configure(site={"name": "Renamed", "call_to_action": "Book a tasting."})
+    assert built.bought() == []
+    assert "Book a tasting." in built.article()["content_markdown"]
 
 
 def test_the_link_bank_relinks_for_free(built):

@@ -1,37 +1,35 @@
 """Stages as doit tasks, and the store as doit's database."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any, TextIO
 
 from doit.dependency import FileChangedChecker
 from doit.exceptions import InvalidCommand, TaskFailed
 from doit.task import Task
 
-from steps.engine.stage import Stage
-
 if TYPE_CHECKING:
-    from steps.engine.cache import Cache
     from steps.engine.executor import Executor
 
 UNCHANGED = "unchanged"
 
 
 class StageTask(Task):  # type: ignore[misc]
-    def __init__(
-        self, slug: str, stage: Stage, cache: "Cache", executor: "Executor", files: Iterable[Path]
-    ) -> None:
-        self.slug, self.stage, self.cache, self.executor = slug, stage, cache, executor
+    def __init__(self, slug: str, name: str, loaded: Collection[str], executor: "Executor") -> None:
+        """`loaded` names the article's stages that have a task."""
+        self.slug, self.cache, self.executor = slug, executor.cache, executor
+        self.stage = stage = self.cache.graph.by_name[name]
+        files = executor.plans[slug].recipes[name].files if slug in executor.plans else ()
 
         def paths(names: Iterable[str]) -> list[str]:
             return [f"cache/{slug}/{name}" for name in names if not name.endswith("/")]
 
         reads = stage.reads + stage.consults
+        parents = dict.fromkeys(self.cache.graph.producer[target].name for target in reads)
         super().__init__(
             f"{stage.name}:{slug}",
             [self._build],
             file_dep=[*paths(reads), *files],
-            task_dep=list(dict.fromkeys(f"{cache.graph.producer[n].name}:{slug}" for n in reads)),
+            task_dep=[f"{parent}:{slug}" for parent in parents if parent in loaded],
             targets=paths([*stage.writes, stage.result_file]),
             uptodate=[Currency(self)],
             subtask_of=stage.name,

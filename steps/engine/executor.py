@@ -52,9 +52,9 @@ class Executor:
 
     def end(self, slug: str, stage: Stage) -> None:
         """The stage ran, was up to date, or never will run. Called from doit's main thread."""
-        ended = self._ended.setdefault(slug, set())
+        ended, tasks = self._ended.setdefault(slug, set()), self.plans[slug].tasks
         ended.add(stage.name)
-        if len(ended) == len(self.plans[slug].recipes):
+        if stage.name in tasks and ended.issuperset(tasks):
             self.purchases.budget.release(slug)
             self.on_article_end(slug)
 

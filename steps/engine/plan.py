@@ -34,6 +34,12 @@ class Plan:
     asked_for: bool = False
 
     @property
+    def tasks(self) -> list[str]:
+        """The stages from the first that needs anything on. The earlier ones need no task."""
+        names = list(self.recipes)
+        return names[names.index(self.steps[0].stage.name) :] if self.steps else []
+
+    @property
     def has_work(self) -> bool:
         return any(step.action != "failed" for step in self.steps)
 

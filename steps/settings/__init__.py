@@ -70,6 +70,8 @@ def _explain(error: ErrorDetails) -> str:
         return f"unknown setting `{name}`.{hint}"
     if error["type"] == "string_pattern_mismatch" and key.endswith("_env"):
         return f"`{name}` must be the name of an environment variable, not its value."
+    if name in ("site.language", "site.country"):
+        return f'`{name}` must be a code, such as "de".'
     if error["type"] == "tuple_type":
         return f'`{name}` must be a list, such as ["a", "b"].'
     if error["type"] == "model_type":

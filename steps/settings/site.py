@@ -1,5 +1,7 @@
 """[site], [budget] and [build]."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from steps.settings.base import Address, Table
@@ -8,8 +10,8 @@ from steps.settings.base import Address, Table
 class Site(Table):
     name: str = ""
     url: Address | None = None
-    language: str = "en"
-    country: str = "us"
+    language: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,4}){0,2}$")] = "en"
+    country: Annotated[str, Field(pattern=r"^[A-Za-z]{2}$")] = "us"
     product_names: tuple[str, ...] = ()
     call_to_action: str = ""
     link_sources: bool = False
