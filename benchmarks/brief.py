@@ -1,6 +1,6 @@
 """How much of the sources' shared vocabulary a brief keeps, at what size and CPU cost.
 
-    python benchmarks/brief.py FOLDER [--tokens 3000] [--save DIR]
+    python -m benchmarks.brief FOLDER [--tokens 3000] [--save DIR]
 
 FOLDER has clusters.json (keyword -> page ids), truth.json (id -> {"url"}) and pages/ID.html.gz.
 """
@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 import click
-from claims import read_topics
 
+from benchmarks.claims import read_topics
 from steps.content.brief import brief_file, make_brief
 from steps.content.generic import topic_terms
 from steps.content.markdown import blocks

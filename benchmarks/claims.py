@@ -1,4 +1,4 @@
-"""Score the claim checker: python benchmarks/claims.py TOPICS [SET]... [--errors]
+"""Score the claim checker: python -m benchmarks.claims TOPICS [SET]... [--errors]
 
 TOPICS holds clusters.json ({keyword: [ID]}), truth.json ({ID: {"url": ...}}) and pages/ID.html.gz.
 A SET is a file of model-labelled claims in benchmarks/labelled-claims/; all are run by default.

@@ -1,6 +1,6 @@
 """Times `pseo cluster` on generated keywords that all have stored results.
 
-python benchmarks/cluster.py [KEYWORDS] [BANK_PAGES]
+python -m benchmarks.cluster [KEYWORDS] [BANK_PAGES]
 """
 
 import contextlib

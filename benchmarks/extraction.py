@@ -1,4 +1,4 @@
-"""Score main-text extraction: python benchmarks/extraction.py FOLDER TRUTH.json
+"""Score main-text extraction: python -m benchmarks.extraction FOLDER TRUTH.json
 
 FOLDER holds ID.html.gz files in UTF-8. TRUTH.json is {ID: {"page_type": ..., "text": ...}}.
 """

@@ -1,4 +1,4 @@
-"""CPU time to read and import invented keywords and pages: python benchmarks/keywords.py"""
+"""CPU time to read and import invented keywords and pages: python -m benchmarks.keywords"""
 
 import tempfile
 import time

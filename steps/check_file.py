@@ -1,6 +1,5 @@
 """The house rules on any Markdown file, inside a workspace or not."""
 
-import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,7 +19,7 @@ from steps.errors import InputError, did_you_mean
 from steps.files import read_text
 from steps.inputs.row import Row
 from steps.inputs.saved_pages import read_saved
-from steps.pages import INDEX
+from steps.pages import INDEX, sources_in
 from steps.settings import Settings
 from steps.settings.rules import FORMATS, rules_for
 from steps.workspace import Workspace
@@ -156,9 +155,6 @@ def _fetched_pages(folder: Path) -> list[Source]:
     if not (folder / INDEX).is_file():
         return []
     try:
-        return [
-            Source(p["id"], p["title"], p["location"], read_text(folder / f"{p['id']}.md"))
-            for p in json.loads(read_text(folder / INDEX))["pages"]
-        ]
+        return sources_in(lambda name: read_text(folder / name))
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{folder / INDEX} is damaged. Run `doit` to restore it.") from None

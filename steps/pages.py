@@ -1,7 +1,7 @@
 """Stage `pages`: the row's own sources, then the best pages among the search results."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,9 +60,14 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
 
 def read_sources(run: Run) -> list[Source]:
     files = run.folder(names.PAGES)
+    return sources_in(lambda name: files[name].decode())
+
+
+def sources_in(read: Callable[[str], str]) -> list[Source]:
+    """The pages in this stage's folder, given a way to read its files by name."""
     return [
-        Source(page["id"], page["title"], page["location"], files[f"{page['id']}.md"].decode())
-        for page in json.loads(files[INDEX])["pages"]
+        Source(page["id"], page["title"], page["location"], read(f"{page['id']}.md"))
+        for page in json.loads(read(INDEX))["pages"]
     ]
 
 
@@ -119,7 +124,7 @@ def choose_pages(
     return _outcome(chosen, skipped + repeated, risks)
 
 
-def _distinct(urls: Iterable[str], seen: set[object]) -> tuple[list[str], list[Page]]:
+def _distinct(urls: Iterable[str], seen: set[str]) -> tuple[list[str], list[Page]]:
     distinct, repeated = [], []
     for url in urls:
         if (key := vetting.page_key(url)) in seen:

@@ -7,7 +7,7 @@ import click
 
 from steps.check_file import check_file
 from steps.cli.options import json_option, print_json
-from steps.wording import count
+from steps.wording import count, printable
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -39,9 +39,9 @@ def check(
     else:
         for finding in checked.findings:
             place = f"{file}:{finding.line}" if finding.line else file
-            click.echo(_printable(f"{place}: {finding.rule}: {finding.message}"))
+            click.echo(printable(f"{place}: {finding.rule}: {finding.message}"))
             if finding.quote not in finding.message:
-                click.echo(_printable(f"    {_excerpt(finding.quote)}"))
+                click.echo(printable(f"    {_excerpt(finding.quote)}"))
         for rule, reason in checked.not_run.items():
             click.echo(f"Not run: {rule}, since {reason}.")
         figures = "".join(f", {name} {score:.0f}" for name, score in checked.scores.items())
@@ -53,7 +53,3 @@ def check(
 
 def _excerpt(text: str) -> str:
     return text if len(text) <= 120 else f"{text[:117]}..."
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from steps.content.inert import GAP, MAX_PASSES, inert
 from steps.content.language import HEADINGS, headings
 from steps.content.markdown import Block, blocks, parser, plain_text
+from steps.content.memo import ARTICLES
 from steps.content.model import Article
 from steps.content.sections import same_heading, sections
 from steps.content.words import LETTER, fold
@@ -29,10 +31,9 @@ def clean(
 ) -> Article:
     title = clean_line(article.title, product_names)
     faq_heading = faq_heading or headings(language).faq
-    edit_prose = _prose_editor(product_names)
 
     def clean_body(body: str) -> str:
-        body = inert(WRAPPER.sub(r"\2", body), edit_prose)
+        body = _inert(WRAPPER.sub(r"\2", body), tuple(product_names))
         return _name_faq(_demote_h1s(_drop_title(body, title, language)), faq_heading)
 
     return Article(
@@ -45,8 +46,7 @@ def clean(
 
 def clean_fragment(markdown: str, product_names: Sequence[str] = ()) -> str:
     """For one section, or one replacement."""
-    edit_prose = _prose_editor(product_names)
-    return _settle(lambda text: _demote_h1s(inert(text, edit_prose)), markdown)
+    return _settle(lambda text: _demote_h1s(_inert(text, tuple(product_names))), markdown)
 
 
 def clean_line(text: str, product_names: Sequence[str] = ()) -> str:
@@ -65,6 +65,12 @@ def clean_line(text: str, product_names: Sequence[str] = ()) -> str:
         return re.sub(r"<(?=[A-Za-z/!?])([^<>]*)>?", r"\1", line).strip()
 
     return _settle(flatten, text)
+
+
+@lru_cache(maxsize=4 * ARTICLES)
+def _inert(markdown: str, product_names: tuple[str, ...]) -> str:
+    """A draft is cleaned when it is written, and again before it is checked."""
+    return inert(markdown, _prose_editor(product_names))
 
 
 def _settle(step: Callable[[str], str], text: str) -> str:

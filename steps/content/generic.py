@@ -1,9 +1,10 @@
 """Words that could be about anything, and so name no topic, key term or page."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
-from steps.content.words import UNSPACED, WORD, base_language, is_small, stem
+from steps.content.memo import each_word
+from steps.content.words import CHARACTER, WORD, base_language, character_pairs, is_small, stem
 
 YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -82,17 +83,15 @@ def is_generic(word: str, language: str) -> bool:
 
 def topic_terms(text: str, language: str) -> list[str]:
     """The stems that say what a text is about. Without spaces, each pair of letters is one."""
-    if text.isascii():
-        return [term for word in WORD.findall(text) if (term := _topic_term(word, language))]
-    pairs = [
-        run[at : at + 2]
-        for run in re.findall(f"[{UNSPACED}]+", GENERIC_UNSPACED.sub(" ", text))
-        for at in range(len(run) - 1)
-    ]
-    return [term for word in WORD.findall(text) if (term := _topic_term(word, language))] + pairs
+    found = _topic_terms(text, language)
+    if text.isascii() or not CHARACTER.search(text):
+        return found
+    return found + character_pairs(GENERIC_UNSPACED.sub(" ", text))
 
 
-@lru_cache(maxsize=200_000)
 def _topic_term(word: str, language: str) -> str:
     vague = len(word) < 2 or word.isdigit() or is_generic(word, language)
     return "" if vague else stem(word, language)
+
+
+_topic_terms = each_word(WORD.findall, _topic_term)

@@ -13,7 +13,7 @@ from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
-from steps.content.markdown import CODE_SPAN, EXTENSIONS, plain_text
+from steps.content.markdown import CODE_SPAN, EXTENSIONS, plain_text, skip_plain_text
 from steps.content.words import UNSPACED
 from steps.errors import RejectedReply
 
@@ -28,7 +28,7 @@ class _Gullible(MarkdownIt):
 
 
 _options = {"inline_definitions": True}
-_gullible = _Gullible("commonmark", _options).enable(EXTENSIONS)
+_gullible = _Gullible("commonmark", _options).enable(EXTENSIONS).use(skip_plain_text)
 _layout = _Gullible("commonmark", _options | {"html": False}).enable(EXTENSIONS).disable("inline")
 
 LIVE_TOKENS = {"html_block", "html_inline", "link_open", "image", "definition"}

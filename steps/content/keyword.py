@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from steps.content.words import WORD, fold, is_small, stem, words
+from steps.content.words import WORD, Word, fold, is_small, split_words, stem, words
 
 MAX_SMALL_WORDS_BETWEEN = 3
 
@@ -24,19 +24,19 @@ def keyword_spans(text: str, keyword: str, language: str) -> list[tuple[int, int
     forms = [_stems(word, language) for word in keyword_words(keyword, language)]
     targets = {"".join(spelling) for spelling in zip(*forms, strict=True)}
     initials = {target[:1] for target in targets}
-    found = words(text)
+    found = list(WORD.finditer(text))
 
     def end_of_match(first: int, target: str) -> int | None:
         states = {(0, 0)}  # Letters of the target matched, and small words since.
         for index in range(first, len(found)):
             word = found[index]
-            if index > first and "\n" in text[found[index - 1].end : word.start]:
+            if index > first and "\n" in text[found[index - 1].end() : word.start()]:
                 break
-            skippable = index > first and is_small(word.text, language)
+            skippable = index > first and is_small(word[0], language)
             states = {
                 (done + len(form), 0)
                 for done, _ in states
-                for form in _stems(word.text, language)
+                for form in _stems(word[0], language)
                 if target.startswith(form, done)
             } | {
                 (done, gap + 1)
@@ -44,19 +44,19 @@ def keyword_spans(text: str, keyword: str, language: str) -> list[tuple[int, int
                 if skippable and gap < MAX_SMALL_WORDS_BETWEEN
             }
             if (len(target), 0) in states:
-                return word.end
+                return word.end()
             if not states:
                 break
         return None
 
     spans: list[tuple[int, int]] = []
     for first, word in enumerate(found):
-        if _stems(word.text, language)[0][:1] not in initials:
+        if _stems(word[0], language)[0][:1] not in initials:
             continue
-        if spans and word.start < spans[-1][1]:
+        if spans and word.start() < spans[-1][1]:
             continue
         if end := max(end_of_match(first, target) or 0 for target in targets):
-            spans.append((word.start, end))
+            spans.append((word.start(), end))
     return spans
 
 
@@ -81,10 +81,11 @@ class Phrases:
                 self.by_first_stem.setdefault(stems[0], []).append(stems)
 
     def find(self, text: str) -> Iterator[str]:
-        found = words(text)
-        stems = [stem(word.text, self.language) for word in found]
+        stems = [stem(word, self.language) for word in split_words(text)]
+        found: list[Word] = []
         for first, first_stem in enumerate(stems):
             for phrase in self.by_first_stem.get(first_stem, ()):
                 if stems[first : first + len(phrase)] == phrase:
+                    found = found or words(text)
                     yield text[found[first].start : found[first + len(phrase) - 1].end]
                     break

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from steps.content.markdown import blocks
-from steps.content.words import UNSPACED, WORD, base_language
+from steps.content.memo import by_chunk
+from steps.content.words import CHARACTER, UNSPACED, WORD, base_language
 
 WORDS_A_MINUTE = 238
 CHARACTERS_A_MINUTE = {"zh": 400, "ja": 500}
-CHARACTER = re.compile(f"[{UNSPACED}]")
 # As a word processor counts: "well-known", "1,200" and "3.5" are one word each.
 JOINER = re.compile(rf"(?<=[^\W{UNSPACED}])[-‑_](?=[^\W{UNSPACED}])|(?<=\d)[.,:](?=\d)")
 TRADITIONAL = re.compile(r"zh[-_](?:hant|tw|hk|mo)", re.I)
@@ -74,9 +74,12 @@ def length_unit(language: str) -> str:
     return "characters" if base_language(language) in CHARACTERS_A_MINUTE else "words"
 
 
+_counted_words = by_chunk(lambda chunk: WORD.findall(JOINER.sub("", chunk)))
+
+
 def count_words(text: str) -> int:
     """In plain text. Each Chinese or Japanese character counts as one."""
-    return len(WORD.findall(JOINER.sub("", unicodedata.normalize("NFC", text))))
+    return len(_counted_words(unicodedata.normalize("NFC", text)))
 
 
 def prose(markdown: str) -> str:

@@ -5,11 +5,31 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
+
+from steps.content.memo import ARTICLES
 
 EXTENSIONS = ["table", "strikethrough"]
 SAFE_URL = re.compile(r"(?:https?|mailto|tel):|(?![^/?#]*:)", re.I)  # Or relative.
 CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)", re.S)
+INLINE_SIGN = re.compile(r"[\n\\`*_~\[<&]")
+
+
+def _parse_inline(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type != "inline":
+            continue
+        token.children = []
+        if INLINE_SIGN.search(token.content):
+            state.md.inline.parse(token.content, state.md, state.env, token.children)
+        elif token.content:
+            token.children.append(Token("text", "", 0, content=token.content))
+
+
+def skip_plain_text(markdown_it: MarkdownIt) -> None:
+    """A plugin. Most paragraphs have no markup, and need no inline parsing."""
+    markdown_it.core.ruler.at("inline", _parse_inline)
 
 
 class _Parser(MarkdownIt):
@@ -17,7 +37,7 @@ class _Parser(MarkdownIt):
         return bool(SAFE_URL.match(url))
 
 
-parser = _Parser("commonmark", {"html": False}).enable(EXTENSIONS)
+parser = _Parser("commonmark", {"html": False}).enable(EXTENSIONS).use(skip_plain_text)
 
 Kind = Literal["heading", "paragraph", "item", "quote", "header_row", "row", "code"]
 
@@ -43,7 +63,7 @@ def escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&#~|]", r"\\\g<0>", text)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=10 * ARTICLES)
 def blocks(markdown: str) -> tuple[Block, ...]:
     found: list[Block] = []
     opened: list[Token] = []

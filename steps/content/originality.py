@@ -11,10 +11,10 @@ from functools import lru_cache
 
 from steps.content.evidence.passages import article_parts
 from steps.content.evidence.quotations import quotations
-from steps.content.language import CHARACTER
 from steps.content.markdown import Block, blocks
+from steps.content.memo import ARTICLES
 from steps.content.model import Article, Finding, Source
-from steps.content.words import WORD, Word, fold, words
+from steps.content.words import CHARACTER, Word, fold, folded_words, runs, words
 
 BREAK = Word("", 0, 0)
 CHARACTERS_A_WORD = 2  # In Chinese and Japanese.
@@ -25,14 +25,18 @@ BINS, BAND = 128, 3
 NEAR = 0.5  # The share of shingles in common from which two articles are near-duplicates.
 CROWD = 4  # Articles kept per bucket. Any more are alike, and would only repeat the answer.
 
-_fold = lru_cache(maxsize=100_000)(fold)
-
 
 def copied_passages(
     article: Article, sources: Sequence[Source], *, language: str, min_words: int = 12
 ) -> list[Finding]:
     """Case, accents, punctuation and emphasis do not hide a copy, in any `language`."""
-    runs = _source_runs(tuple(sources), min_words)
+    parts = article_parts(article)
+    written = _tokens([block for _, group in parts for block in group])
+    openings = set(runs(written, min_words))
+    suspects = [s for s in sources if not openings.isdisjoint(runs(_source_tokens(s), min_words))]
+    if all(source.own for source in suspects):
+        return []
+    origins = _origins(suspects, min_words)
     return [
         Finding(
             "copied_passage",
@@ -42,8 +46,8 @@ def copied_passages(
             block.line,
             part,
         )
-        for part, group in article_parts(article)
-        for block, quote, source in _copies(group, runs, min_words)
+        for part, group in parts
+        for block, quote, source in _copies(group, origins, min_words)
     ]
 
 
@@ -60,26 +64,33 @@ def _windows(tokens: Sequence[str], min_words: int) -> Iterator[tuple[int, int, 
         size -= sizes[start]
 
 
-@lru_cache(maxsize=32)
-def _source_runs(sources: tuple[Source, ...], min_words: int) -> dict[int, Source]:
-    """The site's own words win: a competitor may have them too."""
-    runs: dict[int, Source] = {}
+def _tokens(found: Sequence[Block]) -> list[str]:
+    return folded_words(" ".join(block.text for block in found))
+
+
+@lru_cache(maxsize=8 * ARTICLES)
+def _source_tokens(source: Source) -> tuple[str, ...]:
+    return tuple(_tokens(blocks(source.text)))
+
+
+def _origins(sources: Sequence[Source], min_words: int) -> dict[int, Source]:
+    """By run. The site's own words win: a competitor may have them too."""
+    origins: dict[int, Source] = {}
     for source in sorted(sources, key=lambda source: not source.own):
-        text = " ".join(block.text for block in blocks(source.text))
-        for _, _, run in _windows([*map(_fold, WORD.findall(text))], min_words):
-            runs.setdefault(run, source)
-    return runs
+        for _, _, run in _windows(_source_tokens(source), min_words):
+            origins.setdefault(run, source)
+    return origins
 
 
 def _copies(
-    found: Sequence[Block], runs: dict[int, Source], min_words: int
+    found: Sequence[Block], origins: dict[int, Source], min_words: int
 ) -> Iterator[tuple[Block, str, Source]]:
     """A run may go on through short list items. It is reported block by block, for repair."""
     placed = list(_prose(found))
-    tokens = [_fold(word.text) for _, word in placed]
+    tokens = [fold(word.text) for _, word in placed]
     spans: list[tuple[int, int, Source]] = []
     for start, end, run in _windows(tokens, min_words):
-        source = runs.get(run)
+        source = origins.get(run)
         # A row of figures is data, which has to stay as the source gives it.
         if not source or source.own or 2 * sum(map(str.isdigit, tokens[start:end])) >= end - start:
             continue
@@ -105,7 +116,7 @@ def _prose(found: Sequence[Block]) -> Iterator[tuple[Block, Word]]:
 
 def signature(body: str) -> str:
     """A one-permutation MinHash of the text's three-word runs: one hash a run, not 128."""
-    tokens = [*map(_fold, WORD.findall(body))]
+    tokens = folded_words(body)
     if not tokens:
         return VERSION
     lowest: dict[int, int] = {}

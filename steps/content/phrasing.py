@@ -9,15 +9,12 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
-from w3lib.url import url_query_cleaner
-
-from steps.content.words import UNSPACED, fold, stem
+from steps.content.words import CHARACTER, fold, stem
 
 Form = tuple[str, ...]
 
 # Split at what is not part of a word, so that the vowel signs of Hindi or Thai stay in theirs.
 GAP = re.compile(r"[\s\-‐–—_,:;!?¿¡\"“”«»()\[\]{}|/、。]+|\.(?!\w)")
-SPACELESS = re.compile(f"[{UNSPACED}]")
 FILLER = {
     "en": "a an the and & for in of",
     "de": "der die das ein eine und für im in",
@@ -46,9 +43,9 @@ TITLE_PADDING = re.compile(
     r"|^(?:the\s+)?\d+\s+(?=best\b)",
     re.IGNORECASE,
 )
+PADDING_SIGN = re.compile("guide|everything|explained|20|best")  # Much quicker to look for.
 LOOSE_END = re.compile(r"(?::\s+(?:a|an|the)|\s(?:in|for))\W*$", re.IGNORECASE)
-WEB_PREFIX = re.compile(r"^https?://(?:www\.)?")
-TRACKING = ("srsltid", "gclid", "utm_source", "utm_medium", "utm_campaign")
+EXTENSION = re.compile(r"\.(?:html?|php|aspx?)$")
 ORIGIN_OR_QUERY = re.compile(r"^\w+://[^/]*|[?#].*")
 
 
@@ -57,7 +54,7 @@ def normal_form(phrase: str, language: str) -> Form:
     language = language[:2].lower()
     text = unicodedata.normalize("NFKC", phrase).casefold()
     words = [word for word in GAP.split(text.replace("’", "").replace("'", "")) if word]
-    if SPACELESS.search(text):
+    if CHARACTER.search(text):
         return ("".join(words),)
     filler = FILLER_WORDS.get(language, frozenset())
     # A last word is never filler, nor is the letter in "vitamin a foods" or "type a plug".
@@ -92,17 +89,13 @@ def _singular(word: str) -> str:
 
 def title_subject(title: str) -> str:
     """A page's title without the site's name and padding such as "The Ultimate Guide to"."""
-    return LOOSE_END.sub("", TITLE_PADDING.sub(" ", SITE_NAME.sub("", title)))
-
-
-def page_key(url: str) -> str:
-    """Equal for the addresses that search results give to one page."""
-    if "?" in url:
-        url = url_query_cleaner(url, TRACKING, remove=True)
-    return unquote(WEB_PREFIX.sub("", url.partition("#")[0].lower())).rstrip("/")
+    subject = SITE_NAME.sub("", title)
+    if PADDING_SIGN.search(fold(subject)):
+        subject = TITLE_PADDING.sub(" ", subject)
+    return LOOSE_END.sub("", subject)
 
 
 def page_name(url: str) -> str:
     """The last part of an address, which is often the page's slug. A home page has none."""
     name = ORIGIN_OR_QUERY.sub("", url.lower()).rstrip("/").rpartition("/")[2]
-    return re.sub(r"\.(?:html?|php|aspx?)$", "", unquote(name))
+    return EXTENSION.sub("", unquote(name))

@@ -1,13 +1,14 @@
 """Figures that are shown to the editor and never stop an article."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from steps.content.language import prose
 from steps.content.markdown import blocks
 from steps.content.model import Article
-from steps.content.words import WORD, base_language, fold, sentences, terms
+from steps.content.words import base_language, fold, sentences, split_words, terms
 
 
 class Formula(NamedTuple):
@@ -53,16 +54,18 @@ def _term_coverage(article: Article, key_terms: Sequence[str], language: str) ->
 
 def _readability(body: str, language: str) -> float | None:
     texts = [block.text for block in blocks(body) if block.kind in ("paragraph", "item", "quote")]
-    words = [word.lower() for text in texts for word in WORD.findall(text)]
+    words = Counter(map(str.lower, split_words(" ".join(texts))))
     if language not in READING_EASE or not words:
         return None
     formula = READING_EASE[language]
-    if silent := SILENT_ENDINGS.get(language):
-        words = [silent.sub("", word) for word in words]
-    syllables = sum(len(formula.syllable.findall(fold(word))) or 1 for word in words)
+    silent = SILENT_ENDINGS.get(language)
+    syllables = sum(
+        uses * (len(formula.syllable.findall(fold(silent.sub("", word) if silent else word))) or 1)
+        for word, uses in words.items()
+    )
     ease = (
         formula.base
-        - formula.sentence_weight * len(words) / sum(len(sentences(text)) for text in texts)
-        - formula.syllable_weight * syllables / len(words)
+        - formula.sentence_weight * words.total() / sum(len(sentences(text)) for text in texts)
+        - formula.syllable_weight * syllables / words.total()
     )
     return min(100.0, max(0.0, ease))

@@ -1,13 +1,14 @@
 """Which search results and pages are no use as research, and why."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from steps.content.extraction import Extracted
-from steps.content.words import WORD
+from steps.content.words import runs, split_words
 
 VIDEO_HOSTS = ("youtube.com", "youtu.be", "vimeo.com", "tiktok.com", "dailymotion.com", "twitch.tv")
 TRACKING = re.compile(r"utm_\w+|gclid|fbclid|msclkid|srsltid")
+ADDRESS = re.compile(r"(?:(?:[a-zA-Z]+:)?//([^/?#]*))?([^?#]*)\??([^#]*)")  # Host, path, query.
 SHORT_PAGE = 150  # Words. Under this, a wall's wording anywhere in the text gives it away.
 WALL_PAGE = 500  # Under this, a wall's wording as the whole title does. Articles may discuss walls.
 SHINGLE = 5
@@ -53,14 +54,13 @@ def host_of(url: str) -> str:
         return ""
 
 
-def page_key(url: str) -> object:
-    """Equal for addresses that differ only in scheme, www, fragment or tracking."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return url
-    query = sorted(pair for pair in parse_qsl(parts.query, True) if not TRACKING.fullmatch(pair[0]))
-    return parts.netloc.lower().removeprefix("www."), parts.path.rstrip("/"), tuple(query)
+def page_key(url: str) -> str:
+    """Equal for addresses that differ only in scheme, www, escapes, fragment or tracking."""
+    host, path, query = ADDRESS.findall(url)[0]
+    key = host.lower().removeprefix("www.") + unquote(path).rstrip("/")
+    pairs = parse_qsl(query, True) if query else ()
+    kept = sorted(pair for pair in pairs if not TRACKING.fullmatch(pair[0]))
+    return f"{key}?{urlencode(kept, errors='replace')}" if kept else key
 
 
 def address_fault(url: str, own_host: str) -> str | None:
@@ -73,7 +73,7 @@ def address_fault(url: str, own_host: str) -> str | None:
 
 
 def page_fault(page: Extracted, least_words: int) -> str | None:
-    count = len(WORD.findall(page.markdown[:20_000]))
+    count = len(split_words(page.markdown[:20_000]))
     if count < WALL_PAGE:
         titles = [part.strip(" .!?…") for part in TITLE_PARTS.split(page.title.lower())]
         for wall, (title, wording) in WALLS.items():
@@ -84,10 +84,9 @@ def page_fault(page: Extracted, least_words: int) -> str | None:
     return f"too little text ({count} words)" if count < least_words else None
 
 
-def shingles(text: str) -> frozenset[tuple[str, ...]]:
-    words = WORD.findall(text[:20_000].lower())
-    return frozenset(zip(*(words[start:] for start in range(SHINGLE)), strict=False))
+def shingles(text: str) -> frozenset[int]:
+    return frozenset(map(hash, runs(split_words(text[:20_000].lower()), SHINGLE)))
 
 
-def repeats(page: frozenset[tuple[str, ...]], earlier: frozenset[tuple[str, ...]]) -> bool:
+def repeats(page: frozenset[int], earlier: frozenset[int]) -> bool:
     return len(page & earlier) > SAME_TEXT * len(page)

@@ -4,14 +4,18 @@ import itertools
 import re
 import threading
 import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import Stemmer
 
+from steps.content.memo import by_chunk, each_word
 from steps.content.small_words import SMALL_WORDS
 
 UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+CHARACTER = re.compile(f"[{UNSPACED}]")
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # Python's \w leaves out combining marks: accents, and Hebrew, Arabic and Indic vowels.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 LETTER = rf"[^\W_{UNSPACED}]"
@@ -19,7 +23,8 @@ WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+(?:[{_MARKS}]+{LETTER}*|['’]{LETTER
 ABBREVIATIONS = "Mr. Mrs. Ms. Dr. Prof. St. Sr. Sra. vs. e.g. i.e. approx. ca. bzw. z. z.B.".split()
 _NOT_ABBREVIATION = "".join(rf"(?<!\b{re.escape(short)})" for short in [*ABBREVIATIONS, "z. B."])
 SENTENCE_END = re.compile(
-    rf"(?<=[.!?]){_NOT_ABBREVIATION}[\"”’)*_]*(?=\s+[^a-zß-ÿа-я\s])|(?<=[。！？])[”」]?"
+    "[.!?。！？](?:(?<=[。！？])[”」]?|"
+    rf"{_NOT_ABBREVIATION}[\"”’)*_]*(?=\s+[^a-zß-ÿа-я\s]))"
 )
 # Only on Latin and Greek letters: й is not и, and パ is not ハ.
 ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
@@ -47,6 +52,21 @@ class Word(NamedTuple):
 
 def words(text: str) -> list[Word]:
     return [Word(match[0], *match.span()) for match in WORD.finditer(text)]
+
+
+split_words = by_chunk(WORD.findall)
+folded_words = by_chunk(lambda chunk: map(fold, WORD.findall(chunk)))
+
+
+def runs(tokens: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:
+    """Every `size` tokens in a row."""
+    return zip(*(tokens[start:] for start in range(min(size, len(tokens) + 1))), strict=False)
+
+
+def character_pairs(text: str) -> list[str]:
+    """Without spaces, pairs of characters stand in for words."""
+    found = () if text.isascii() else UNSPACED_RUN.findall(text)
+    return [run[at : at + 2] for run in found for at in range(len(run) - 1)]
 
 
 def fold(text: str) -> str:
@@ -88,9 +108,14 @@ def is_small(word: str, language: str) -> bool:
     return composed in SMALL_WORDS.get(base_language(language), ())
 
 
+_terms = each_word(
+    WORD.findall, lambda word, language: "" if is_small(word, language) else stem(word, language)
+)
+
+
 def terms(text: str, language: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [stem(word, language) for word in WORD.findall(text) if not is_small(word, language)]
+    return _terms(text, language)
 
 
 def sentences(text: str) -> list[str]:

@@ -34,7 +34,7 @@ class Page:
     reached: bool | None = None  # Whether its host took a connection; None when none was tried.
 
     @cached_property
-    def shingles(self) -> frozenset[tuple[str, ...]]:
+    def shingles(self) -> frozenset[int]:
         return vetting.shingles(self.text)
 
 

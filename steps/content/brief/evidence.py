@@ -29,6 +29,7 @@ class Candidate:
     terms: tuple[str, ...]
     tokens: int
     quality: float
+    heading: str  # Its line in the brief.
 
 
 def choose_passages(
@@ -42,12 +43,11 @@ def choose_passages(
     candidates = list(_candidates(pages, wanted, needs, language))
     worth = _worth(pages, wanted)
     worth.update(dict.fromkeys(needs, TOPIC_WORTH))
-    opened: Counter[str] = Counter()
-    per_source: Counter[str] = Counter()
+    unpaid = {one.heading: count_tokens(one.heading + "\n\n") for one in candidates}
+    per_source = dict.fromkeys((page.id for page in pages), 0)
 
     def cost(candidate: Candidate) -> int:
-        heading = heading_line(candidate.passage)
-        return candidate.tokens + (0 if opened[heading] else count_tokens(heading + "\n\n"))
+        return candidate.tokens + unpaid[candidate.heading]
 
     def merit(candidate: Candidate) -> float:
         gain = sum(map(worth.__getitem__, candidate.terms)) * candidate.quality
@@ -56,7 +56,7 @@ def choose_passages(
 
     siblings: dict[str, list[int]] = {}
     for at, candidate in enumerate(candidates):
-        siblings.setdefault(heading_line(candidate.passage), []).append(at)
+        siblings.setdefault(candidate.heading, []).append(at)
     queue = sorted((-merit(candidate), at) for at, candidate in enumerate(candidates))
     chosen: dict[int, frozenset[str]] = {}
     while queue and tokens > 0:
@@ -70,18 +70,22 @@ def choose_passages(
             heapq.heappush(queue, entry)
             continue
         own = frozenset(candidate.terms)
-        if any(len(own & other) >= SAME_WORDS * len(own | other) for other in chosen.values()):
+        if any(_is_repeat(own, other) for other in chosen.values()):
             continue
         chosen[at] = own
         tokens -= cost(candidate)
         per_source[candidate.passage.source_id] += 1
         for term in own:
             worth[term] *= TOPIC_REPEAT_WORTH if term in needs else REPEAT_WORTH
-        heading = heading_line(candidate.passage)
-        opened[heading] += 1
-        for sibling in siblings.pop(heading, ()):  # Their heading is now paid for.
+        unpaid[candidate.heading] = 0
+        for sibling in siblings.pop(candidate.heading, ()):
             heapq.heappush(queue, (-merit(candidates[sibling]), sibling))
     return tuple(candidates[at].passage for at in sorted(chosen))
+
+
+def _is_repeat(one: frozenset[str], other: frozenset[str]) -> bool:
+    shared = len(one & other)
+    return shared >= SAME_WORDS * (len(one) + len(other) - shared)
 
 
 def _candidates(
@@ -98,7 +102,8 @@ def _candidates(
                 own |= {name for name, need in needs.items() if len(need & own) * 2 > len(need)}
                 quality = standing * _quality(text, about, wanted)
                 passage = Passage(page.id, section.label, text)
-                yield Candidate(passage, tuple(sorted(own)), count_tokens(f"- {text}"), quality)
+                size = count_tokens(f"- {text}")
+                yield Candidate(passage, tuple(sorted(own)), size, quality, heading_line(passage))
 
 
 def _quality(text: str, about: set[str], wanted: set[str]) -> float:

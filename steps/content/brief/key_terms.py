@@ -8,11 +8,10 @@ from math import log
 
 from steps.content.brief.pages import Page
 from steps.content.generic import GENERIC_UNSPACED, topic_terms
-from steps.content.words import UNSPACED
+from steps.content.words import UNSPACED_RUN
 
 MAX_TERMS = 25
 CLAUSE = re.compile(r"[^\W_]+(?:[ '’-][^\W_]+)*")
-UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 PARTICLES = re.compile("[的了是在和与或也都就把被\u3040-\u309f]")
 OBJECT_STARTS = frozenset("a an the your their you it them up out".split())  # After a verb.
 # Adverbs, participles, adjectives, and words seen only at the start of a line or on a button.
@@ -59,7 +58,8 @@ def key_terms(pages: Sequence[Page], keyword: str, language: str) -> tuple[list[
 def _phrases(page: Page, shared: set[str], language: str) -> Iterator[tuple[Phrase, str]]:
     """Shared words that end a run of topic words, as nouns do, alone and with the word before."""
     text = "\n".join(block.text for section in page.sections for block in section.blocks)
-    for clause in CLAUSE.findall(text if text.isascii() else UNSPACED_RUN.sub("\n", text)):
+    spaced = text if text.isascii() else UNSPACED_RUN.sub("\n", text)
+    for clause in CLAUSE.findall(spaced):
         words = ["", *clause.split(" "), ""]
         found = [_word_terms(word, language) for word in words]
         for at, phrase in enumerate(found):
@@ -69,6 +69,8 @@ def _phrases(page: Page, shared: set[str], language: str) -> Iterator[tuple[Phra
                 yield phrase, words[at]
                 if found[at - 1] and shared.issuperset(found[at - 1]):
                     yield found[at - 1] + phrase, f"{words[at - 1]} {words[at]}"
+    if spaced == text:
+        return
     for run in UNSPACED_RUN.findall(PARTICLES.sub(" ", GENERIC_UNSPACED.sub(" ", text))):
         pairs = [run[at : at + 2] for at in range(len(run) - 1)]
         for length in (1, 2, 3):

@@ -10,9 +10,8 @@ from steps.content.brief.noise import FAQ, FRAME, FURNITURE, is_unsafe, speaks_o
 from steps.content.generic import topic_terms
 from steps.content.markdown import Block, blocks
 from steps.content.model import Source
-from steps.content.phrasing import SPACELESS
 from steps.content.sections import NUMBERING, QUESTION_MARKS
-from steps.content.words import WORD, terms
+from steps.content.words import CHARACTER, split_words, terms
 
 MAX_CHARACTERS = 200_000
 MAX_HEADING = 120
@@ -76,7 +75,7 @@ def read_pages(sources: Sequence[Source], keyword: str, language: str) -> list[P
         is_notes = not re.search(r"://|\.html?$", source.location, re.I)
         brands = [] if is_notes else brand_names(source, sources, keyword, language)
         text = " ".join(block.text for block in blocks(source.text))
-        vocabulary = frozenset(terms(" ".join(set(text.split())), language))
+        vocabulary = frozenset(terms(text, language))
         page = Page(source.id, is_notes, brands, _length(text), vocabulary)
         _add_sections(page, source.text)
         _count(page, language)
@@ -141,7 +140,7 @@ def _count(page: Page, language: str) -> None:
 
 
 def _length(text: str) -> int:
-    return len(WORD.findall(text) if SPACELESS.search(text) else text.split())
+    return len(split_words(text) if CHARACTER.search(text) else text.split())
 
 
 def _label(page: Page, language: str) -> None:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from steps.content.evidence.context import (
     SIBLING,
-    SPACED_WORD,
     around,
     capitalised,
     lead,
     own_span,
+    spaced_words,
     terms,
     without,
 )
@@ -24,6 +25,7 @@ from steps.content.evidence.quotations import Quotation, quotations
 from steps.content.evidence.quoting import match_quotation
 from steps.content.evidence.selection import BOAST, is_claim, speaks_for_site
 from steps.content.evidence.vocabulary import broad, term
+from steps.content.memo import ARTICLES
 from steps.content.model import Article, Source
 from steps.content.words import base_language
 
@@ -39,7 +41,14 @@ def check_claims(
     article: Article, sources: Sequence[Source], *, keyword: str, language: str, site_name: str = ""
 ) -> list[Claim]:
     """Every claim in the article, in order, each with its support or the reason it has none."""
-    checker = _Checker(index(tuple(sources), base_language(language)), keyword, site_name)
+    return list(_claims(article, tuple(sources), keyword, base_language(language), site_name))
+
+
+@lru_cache(maxsize=ARTICLES)  # The rules, the review and the report all ask.
+def _claims(
+    article: Article, sources: tuple[Source, ...], keyword: str, language: str, site_name: str
+) -> list[Claim]:
+    checker = _Checker(index(sources, language), keyword, site_name)
     claims = []
     for part, blocks in article_parts(article):
         found, quoted = list(passages(blocks)), quotations(blocks)
@@ -141,7 +150,7 @@ class _Checker:
         language = self.index.language
         found: dict[str, str] = {}
         for text in texts:
-            spelled = {term(word, language): word for word in SPACED_WORD.findall(text)}
+            spelled = {term(word, language): word for word in spaced_words(text)}
             found |= {
                 root: word
                 for root, word in spelled.items()

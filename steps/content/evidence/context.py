@@ -1,20 +1,19 @@
 """What a figure is said of: the words and names around it, weighted by nearness."""
 
-import itertools
 import re
 from collections.abc import Mapping, Sequence
 
 from steps.content.evidence.figures import Figure
 from steps.content.evidence.passages import Passage
 from steps.content.evidence.vocabulary import broad, term, with_short_countries
-from steps.content.words import LETTER, UNSPACED
+from steps.content.memo import by_chunk, each_word
+from steps.content.words import LETTER, character_pairs
 
 Weights = dict[str, float]
 
 CLAUSE_END = re.compile(
     r"[,;，；、—]|\s[–-]\s|\s(?:and|while|whereas|but|versus|vs\.?|plus|or|und|aber|y|pero)\s"
 )
-UNSPACED_RUN = re.compile(rf"[{UNSPACED}]+")
 SPACED_WORD = re.compile(rf"{LETTER}+(?:['’]{LETTER}+)?")
 LONG_NAME = re.compile(r"\b[A-Z][a-z]+(?: (?:of |for )?[A-Z][a-z]+){1,5}")
 # A capital says nothing at the start of a sentence, unless the word goes on to report something.
@@ -24,13 +23,15 @@ REPORTS = re.compile(
 )
 CLAUSE, SENTENCE, SUBJECT, SIBLING = 1.0, 0.8, 0.6, 0.25
 
+spaced_words = by_chunk(SPACED_WORD.findall)
+_spaced_terms = each_word(SPACED_WORD.findall, term)
+
 
 def terms(text: str, language: str) -> list[str]:
-    """Without spaces, pairs of characters stand in for words."""
-    found = SPACED_WORD.findall(with_short_countries(text))
-    for run in UNSPACED_RUN.findall(text):
-        found += map("".join, itertools.pairwise(run))
-    return [root for word in found if (root := term(word, language))]
+    found = _spaced_terms(with_short_countries(text), language)
+    if pairs := character_pairs(text):
+        found += (root for pair in pairs if (root := term(pair, language)))
+    return found
 
 
 def initials(text: str, language: str) -> Weights:
@@ -42,11 +43,12 @@ def initials(text: str, language: str) -> Weights:
     return weighed(" ".join(tails), SENTENCE, language)
 
 
-def merged(*parts: Mapping[str, float]) -> Weights:
-    weights: Weights = {}
+def merged(first: Mapping[str, float], *parts: Mapping[str, float]) -> Weights:
+    weights = dict(first)
     for part in parts:
         for key, weight in part.items():
-            weights[key] = max(weight, weights.get(key, 0))
+            if weight > weights.get(key, 0):
+                weights[key] = weight
     return weights
 
 

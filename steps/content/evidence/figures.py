@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from steps.content.evidence.numerals import LETTER, Numeral, numerals
+from steps.content.evidence.numerals import DIGIT, LETTER, Numeral, may_have_numerals, numerals
 from steps.content.evidence.units import (
     CURRENCIES,
     HEDGES,
@@ -32,6 +32,7 @@ HEDGE = re.compile(rf"{START}({any_of(HEDGES)})\s?(?:an? )?$", re.I)
 PERIOD = re.compile(rf"{START}{any_of(PERIODS)}", re.I)
 BILLED = re.compile(r"(?:billed|paid) \w+|\w+ (?:billing|plan|contract)", re.I)
 SHARE = re.compile(rf"{START}(?<!first )(?<!second )(?<!other )(?<!and a ){any_of(SHARES)}", re.I)
+SHARE_WORDS = re.compile("|".join(map(re.escape, SHARES)))
 MONTH, DAY = rf"(?P<month>{any_of(MONTHS)})\.?", r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.)?"
 YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
 DATES = [
@@ -46,6 +47,8 @@ DATES = [
         rf"\b{DAY} (?:of |de )?(?!may\b){MONTH}",
     )
 ]
+DATES_WITHOUT_YEAR = [pattern for pattern in DATES if "year" not in pattern.groupindex]
+BEFORE_DIGITS = len("septiembre. de ")  # The most that a date has before its first digit.
 RATIO = re.compile(r"(?<![\d:.])(?:1:[1-9]\d{0,2}|\d{1,3}:[1-9])(?:\.\d)?(?![\d:]|\s?[ap]\.?m\b)")
 CLOCK = re.compile(
     r"(?<![\d:.])([0-2]?\d)(?:(?:[:.]([0-5]\d))?\s?(?:([ap])\.?m\b|Uhr\b)|:([0-5]\d)(?!\d))"
@@ -76,6 +79,8 @@ class Figure(NamedTuple):
 
 
 def figures(text: str, language: str) -> list[Figure]:
+    if not (may_have_numerals(text, language) or SHARE_WORDS.search(text.lower())):
+        return []
     found: list[Figure] = []
     rest = ADDRESS.sub(lambda match: "\0" * len(match[0]), text)
     for figure in _fixed_forms(rest):
@@ -88,26 +93,26 @@ def figures(text: str, language: str) -> list[Figure]:
 
 
 def _fixed_forms(text: str) -> Iterator[Figure]:
-    lower = text.lower()
-    for match in SHARE.finditer(text) if any(share in lower for share in SHARES) else ():
+    for match in SHARE.finditer(text) if SHARE_WORDS.search(text.lower()) else ():
         end = match.start() + len(re.sub(r" (?:of|the)$", "", match[0]))
         share = SHARES.get(match[0].lower(), Fraction())
         yield Figure(match.start(), end, (share,), "%", fraction=True)
-    if not re.search(r"\d", text):
+    if not (digit := DIGIT.search(text)):
         return
-    for pattern in DATES:
-        for match in pattern.finditer(text):
+    start = max(0, digit.start() - BEFORE_DIGITS)
+    for pattern in DATES if re.search(YEAR, text) else DATES_WITHOUT_YEAR:
+        for match in pattern.finditer(text, start):
             month = match["month"].lower()
             number = int(month) if month.isdigit() else MONTHS.get(month, 0)
             parts = (match.groupdict().get("year") or 0, number, match["day"] or 0)
             yield Figure(*match.span(), tuple(Fraction(int(part)) for part in parts), "date")
-    for match in PHONE.finditer(text):
+    for match in PHONE.finditer(text, start):
         # The last digits are the same with and without a country code.
         yield Figure(*match.span(), (Fraction(int(re.sub(r"\D", "", match[0])[-9:])),), "phone")
-    for match in RATIO.finditer(text):
+    for match in RATIO.finditer(text, start) if ":" in text else ():
         left, right = map(Fraction, match[0].split(":"))
         yield Figure(*match.span(), (left / right,), "ratio")
-    for match in CLOCK.finditer(text):
+    for match in CLOCK.finditer(text, start):
         hour = int(match[1] or match[5])
         if match[3]:
             hour = hour % 12 + 12 * (match[3].lower() == "p")

@@ -7,7 +7,7 @@ from steps.content.evidence.context import SENTENCE, SIBLING
 from steps.content.evidence.figures import Figure
 from steps.content.evidence.fit import Scale, Statement
 from steps.content.evidence.index import Index
-from steps.content.evidence.mentions import HEADING, NEIGHBOUR, Mention
+from steps.content.evidence.mentions import HEADING, NEIGHBOUR, Mention, Stated
 from steps.content.evidence.model import Support
 from steps.content.evidence.units import CURRENCIES, same_unit
 from steps.content.evidence.values import agrees, is_distinctive
@@ -30,11 +30,11 @@ def match_figure(statement: Statement, index: Index) -> Support | str:
     figure, scale = statement.figure, Scale(statement, index)
     equal: list[Scored] = []
     rivals: list[Scored] = []
-    for readings in _comparable(statement, index):
-        if agrees(figure, readings[0]):
-            equal += (Scored(scale.fit(mention), mention) for mention in readings)
-        elif same_unit(figure.unit, readings[0].figure.unit):
-            close = (m for m in readings if not scale.specific.isdisjoint(m.context))
+    for stated in _comparable(statement, index):
+        if agrees(figure, stated):
+            equal += (Scored(scale.fit(mention), mention) for mention in stated.readings)
+        elif same_unit(figure.unit, stated.figure.unit):
+            close = (m for m in stated.readings if not scale.specific.isdisjoint(m.context))
             rivals += (Scored(scale.fit(mention), mention) for mention in close)
     rivals = [
         r for r in rivals if r.fit >= ENOUGH and not _stray_names(statement, r.mention, index)
@@ -51,12 +51,12 @@ def match_figure(statement: Statement, index: Index) -> Support | str:
     return _reason(statement, equal, rivals, index)
 
 
-def _comparable(statement: Statement, index: Index) -> Iterator[list[Mention]]:
-    for unit, found in index.mentions.items():
+def _comparable(statement: Statement, index: Index) -> Iterator[Stated]:
+    for unit, found in index.stated.items():
         same = same_unit(statement.figure.unit, unit)
-        for readings in found if same or not unit else ():
-            if readings[0].source.own or (same and not statement.own):
-                yield readings
+        for stated in found if same or not unit else ():
+            if stated.source.own or (same and not statement.own):
+                yield stated
 
 
 def _is_enough(scored: Scored, figure: Figure, scale: Scale) -> bool:

@@ -8,6 +8,7 @@ from steps.content.evidence.figures import Figure
 from steps.content.evidence.model import Support
 from steps.content.evidence.passages import Passage, show
 from steps.content.model import Source
+from steps.lazy import cached_property
 
 HEADING, OUTER_HEADING, NEIGHBOUR = 0.8, 0.5, 0.5
 SECTION = 40  # Passages under a heading to which the heading's figure still applies.
@@ -18,7 +19,6 @@ ROW = 8  # Cells on either side that may hold the other end of a range.
 @dataclass(frozen=True)
 class Mention:
     figure: Figure
-    beside: tuple[Figure, ...]  # Every figure in its sentence or row.
     source: Source
     line: int
     passage: str
@@ -32,39 +32,66 @@ class Mention:
         return Support(self.source.id, self.passage)
 
 
-def mentions(source: Source, found: list[Passage], language: str) -> Iterator[list[Mention]]:
-    """For each figure, its readings: one, or for a heading one more for each line under it."""
-    stated = [passage.figures(language) for passage in found]
-    titled = {p.text: here for p, here in zip(found, stated, strict=True) if p.is_title}
-    for place, (passage, here) in enumerate(zip(found, stated, strict=True)):
-        if not 0 < len(here) <= MOST_FIGURES:
-            continue
-        before, after = _neighbours(found, place)
+@dataclass(frozen=True)
+class _Page:
+    source: Source
+    passages: list[Passage]
+    figures: list[list[Figure]]  # Of each passage.
+    titled: dict[str, list[Figure]]  # Those of each heading.
+    language: str
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A figure in a source. What it is said of is worked out when a claim first asks."""
+
+    figure: Figure
+    source: Source
+    page: _Page
+    place: int
+
+    @property
+    def beside(self) -> list[Figure]:
+        """Every figure in its sentence or row."""
+        found, place = self.page.passages, self.place
         row = range(max(0, place - ROW), min(len(found), place + ROW + 1))
-        near = [n for n in row if found[n].block is passage.block] if passage.labels else [place]
-        beside = tuple(figure for n in near for figure in stated[n])
-        readings = [(show(passage, before), "")]
-        readings += ((f"{show(passage)}: {text}", text) for text in _section(found, place))
-        for figure in here:
-            titles = [t for t in passage.headings if not _has_rival(titled.get(t, ()), figure)]
-            heading = weighed(" . ".join(titles[-1:]), HEADING, language)
-            setting = merged(
-                heading,
-                initials(f"{before} {passage.text}", language),
-                weighed(" . ".join(titles), OUTER_HEADING, language),
-                weighed(f"{before} . {after}", NEIGHBOUR, language),
-            )
-            own = around(passage, here, figure, language)
-            where = figure, beside, source, passage.block.line
-            leading = lead(passage, figure, language)
-            subjects = [
-                (shown, merged(own, weighed(text, HEADING, language))) for shown, text in readings
-            ]
-            yield [
-                Mention(*where, shown, leading, subject, heading, merged(setting, subject))
-                for shown, subject in subjects
-                if subject or len(subjects) == 1
-            ]
+        near = [n for n in row if found[n].block is found[place].block]
+        return [f for n in (near if found[place].labels else [place]) for f in self.page.figures[n]]
+
+    @cached_property
+    def readings(self) -> list[Mention]:
+        """One, or for a heading one more for each line under it."""
+        page, place, figure, language = self.page, self.place, self.figure, self.page.language
+        passage = page.passages[place]
+        before, after = _neighbours(page.passages, place)
+        titles = [t for t in passage.headings if not _has_rival(page.titled.get(t, ()), figure)]
+        heading = weighed(" . ".join(titles[-1:]), HEADING, language)
+        setting = merged(
+            weighed(f"{before} . {after}", NEIGHBOUR, language),
+            weighed(" . ".join(titles), OUTER_HEADING, language),
+            initials(f"{before} {passage.text}", language),
+            heading,
+        )
+        own = around(passage, page.figures[place], figure, language)
+        subjects = [(show(passage, before), own)] + [
+            (f"{show(passage)}: {text}", merged(own, weighed(text, HEADING, language)))
+            for text in _section(page.passages, place)
+        ]
+        where = figure, self.source, passage.block.line
+        leading = lead(passage, figure, language)
+        return [
+            Mention(*where, shown, leading, subject, heading, merged(setting, subject))
+            for shown, subject in [pair for pair in subjects if pair[1]] or subjects[:1]
+        ]
+
+
+def stated_figures(source: Source, found: list[Passage], language: str) -> Iterator[Stated]:
+    figures = [passage.figures(language) for passage in found]
+    titled = {p.text: here for p, here in zip(found, figures, strict=True) if p.is_title}
+    page = _Page(source, found, figures, titled, language)
+    for place, here in enumerate(figures):
+        if len(here) <= MOST_FIGURES:
+            yield from (Stated(figure, source, page, place) for figure in here)
 
 
 def _has_rival(in_heading: Sequence[Figure], figure: Figure) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
+from steps.content.memo import each_word
 from steps.content.words import UNSPACED
 
 LETTER = rf"[^\W\d_{UNSPACED}]"
@@ -29,6 +30,7 @@ SCALES = {
     for word in (name.replace("_", " ") for name in names.split())
 }
 MONEY_SCALES = {"m": 10**6, "b": 10**9, "t": 10**12}  # Without a currency, 5m is five metres.
+DIGIT = re.compile(r"\d")
 DIGITS = re.compile(
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
     r"|(?<![\w.])\.\d+)"
@@ -46,6 +48,7 @@ FRACTION = re.compile(
     r"(?<![\d/.,])(?:(\d{1,3}) ?)??(?:([½⅓⅔¼¾⅛])|(?<!\d)([1-3])/([2348])(?![\d/]))"
 )
 FRACTION_SIGN = re.compile("[/½⅓⅔¼¾⅛]")
+NUMERAL_SIGN = re.compile(r"[\d½⅓⅔¼¾⅛一二三四五六七八九两兩十]")
 AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half| y medio")
 LATIN_WORD = re.compile(rf"{LETTER}+")
 JOINED = re.compile(r"[ -]| (?:and|y|et|e) ")
@@ -57,6 +60,11 @@ class Numeral(NamedTuple):
     digits: Fraction
     scale: int = 1  # Kept apart, because "2 to 3 million" states it once for both.
     spelled: bool = False
+
+
+def may_have_numerals(text: str, language: str) -> bool:
+    """Most sentences have none, and this is much quicker than looking for them."""
+    return bool(NUMERAL_SIGN.search(text) or _number_words(text, language))
 
 
 def numerals(text: str, language: str) -> list[Numeral]:
@@ -83,7 +91,8 @@ def _with_half(text: str, numeral: Numeral) -> Numeral:
 
 
 def _in_digits(text: str, language: str) -> Iterator[Numeral]:
-    for match in DIGITS.finditer(text):
+    first = DIGIT.search(text)
+    for match in DIGITS.finditer(text, max(0, first.start() - 1)) if first else ():
         start, end = match.span("digits")
         if end - start > LONGEST:
             continue
@@ -108,10 +117,8 @@ def _value(digits: str, language: str) -> Fraction:
 
 
 def _in_words(text: str, language: str) -> Iterator[Numeral]:
-    if language not in SPELLED_LANGUAGES:
+    if not _number_words(text, language):
         return
-    if all(_spelled(word, language) is None for word in LATIN_WORD.findall(text)):
-        return  # Most sentences, and this is much quicker.
     run: Numeral | None = None
     for word in LATIN_WORD.finditer(text):
         value = _spelled(word[0], language)
@@ -130,6 +137,13 @@ def _in_words(text: str, language: str) -> Iterator[Numeral]:
             run = Numeral(*word.span(), Fraction(value), spelled=True)
     if run:
         yield run
+
+
+def _number_word(word: str, language: str) -> str:
+    return word if language in SPELLED_LANGUAGES and _spelled(word, language) is not None else ""
+
+
+_number_words = each_word(LATIN_WORD.findall, _number_word)
 
 
 @lru_cache(maxsize=50_000)

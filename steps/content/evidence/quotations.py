@@ -12,6 +12,7 @@ QUOTED = re.compile(
     r"(?<![\dA-Za-z])\"[^\"]+\"|“[^“”]+”|„[^„“”]+[“”]|«[^«»]+»|»[^«»]+«|「[^「」]+」"
     r"|(?<!\w)‘[^‘]+?’(?!\w)|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){1,600}'(?!\w)"
 )
+OPENING = re.compile("[\"“„«»「‘']")  # Much quicker to look for.
 SPEECH = names(
     "says said explains explained notes noted writes wrote states stated adds added told tells "
     "view schrieb "
@@ -61,7 +62,7 @@ def _set_off(block: Block, above: str, below: str) -> list[Quotation]:
 def _inline(block: Block) -> list[Quotation]:
     """Quotation marks alone are not enough: they also hold search terms and things to ask."""
     text, found = block.text, []
-    spans = [match.span() for match in QUOTED.finditer(text)]
+    spans = [match.span() for match in QUOTED.finditer(text)] if OPENING.search(text) else []
     edges = [(0, 0), *spans, (len(text), len(text))]
     for (_, floor), (start, end), (ceiling, _) in zip(edges, spans, edges[2:], strict=False):
         if len(WORD.findall(text[start:end])) < SHORTEST:

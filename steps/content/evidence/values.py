@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from steps.content.evidence.figures import EXACT_UNITS, Figure
-from steps.content.evidence.mentions import Mention
+from steps.content.evidence.mentions import Stated
 from steps.content.evidence.units import same_unit
 
 HEDGED_ROUNDING = Fraction(6, 100)  # "About 300" for 292.4.
@@ -12,7 +12,7 @@ FRACTION_POINTS = Fraction(3)  # "Two-thirds" for 64%.
 PLAIN_ROUNDING = Fraction(5, 1000)  # "23%" for 23.04%.
 
 
-def agrees(claimed: Figure, mention: Mention) -> bool:
+def agrees(claimed: Figure, mention: Stated) -> bool:
     """Each end of a range may stand alone in the source: "from 2.1 in 2023 to 3.8 by 2050"."""
     stated = mention.figure
     if mention.source.own and not stated.unit:  # Row data has bare numbers: "price: 80".

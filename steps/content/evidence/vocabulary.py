@@ -102,7 +102,7 @@ BROAD = {
     "es": "coste duración año mes semana día",
     "zh": "价格 每月 每年 每天",
 }
-COUNTRIES = re.compile(r"\b(?:(US|U\.S\.(?:A\.)?|United States)|U\.K\.|United Kingdom)(?!\w)")
+COUNTRIES = re.compile(r"U(?<!\wU)(?:(S|\.S\.(?:A\.)?|nited States)|\.K\.|nited Kingdom)(?!\w)")
 ENDING = re.compile(r"(?<=[A-Z]{2})s$|(?<=[a-z]{4})\d$")  # Of "CEOs"; a footnote's number.
 PREFIX = 7  # Letters compared: stemmers keep "photographer" and "photography" apart.
 

@@ -47,7 +47,8 @@ class BankIndex:
         self.rarity = {term: log(1 + len(pages) / len(at)) for term, at in self._holders.items()}
 
     def _add(self, at: int, page: BankPage, rivals: Counter[tuple[str, ...]]) -> None:
-        phrases = list(phrases_of(page, self.language))
+        subject = title_subject(page.title)
+        phrases = phrases_of(page, self.language, subject)
         for phrase in phrases:
             # One anchor has one target: the surest claim, and among equals the first in the bank.
             holder = self._targets.get(phrase.terms)
@@ -57,7 +58,7 @@ class BankIndex:
             elif holder.page != at and phrase.rank == holder.phrase.rank:
                 rivals[phrase.terms] += 1
         # A page such as "Services" has no phrase, and is close to no article.
-        text = " ".join([title_subject(page.title), *page.anchors]) if phrases else ""
+        text = " ".join([subject, *page.anchors]) if phrases else ""
         self.terms.append(tuple(dict.fromkeys(topic_terms(text, self.language))))
         for term in self.terms[-1]:
             self._holders.setdefault(term, []).append(at)

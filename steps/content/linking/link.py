@@ -122,7 +122,7 @@ def _earlier_mentions(
         page = index.by_url.get(link.url)
         if page is None or link.placement != "text":
             continue
-        phrases = list(phrases_of(index.pages[page], index.language))
+        phrases = phrases_of(index.pages[page], index.language)
         holding = (text for text in texts if link.anchor in text.paragraph.source)
         found = [
             m

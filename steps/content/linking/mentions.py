@@ -8,7 +8,7 @@ from steps.content.generic import topic_terms
 from steps.content.linking.index import BankIndex, Target
 from steps.content.linking.phrases import Phrase, says, term_of
 from steps.content.linking.prose import Paragraph
-from steps.content.words import WORD
+from steps.content.words import WORD, split_words
 from steps.lazy import cached_property
 
 GAP = re.compile(r"[ \u00a0]?|[-‐‑/]| & ")  # What may stand between the words of one anchor.
@@ -39,7 +39,7 @@ class Text:
         self.paragraph = paragraph
         self._language = language
         self._masked = paragraph.masked()
-        self._words = WORD.findall(self._masked)
+        self._words = split_words(self._masked)
         stems = [term_of(word, language) for word in self._words]
         self._places = [at for at, term in enumerate(stems) if term]
         self._terms = tuple(filter(None, stems))

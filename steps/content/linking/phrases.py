@@ -1,16 +1,17 @@
 """The phrases that describe a page, and whether some words of an article say one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import repeat
 from os.path import commonprefix
 from typing import NamedTuple
 
 from steps.content.generic import GENERIC_UNSPACED, YEAR, is_generic
 from steps.content.model import BankPage
-from steps.content.phrasing import SPACELESS, page_name, title_subject
-from steps.content.words import WORD, base_language, fold, is_small, stem
+from steps.content.phrasing import page_name, title_subject
+from steps.content.words import CHARACTER, WORD, base_language, fold, is_small, split_words, stem
 
 MAX_TERMS = 14
 MAX_ENDING = 4
@@ -64,43 +65,53 @@ class Phrase(NamedTuple):
 @lru_cache(maxsize=400_000)
 def term_of(word: str, language: str) -> str:
     """Empty for a small word. A Chinese character is half a word, so it is never left out."""
-    small = word in JOINING if SPACELESS.match(word) else is_small(word, language)
+    small = word in JOINING if CHARACTER.match(word) else is_small(word, language)
     return "" if small else stem(word, language)
 
 
 def terms_of(words: Sequence[str], language: str) -> tuple[str, ...]:
-    return tuple([term for word in words if (term := term_of(word, language))])
+    return tuple(filter(None, map(term_of, words, repeat(language))))
 
 
-def phrases_of(page: BankPage, language: str) -> Iterator[Phrase]:
-    """Its anchors; and its title and slug, since most banks come from a sitemap or a crawl."""
-    for anchor in page.anchors:
-        yield from _phrase(WORD.findall(anchor), Rank.ANCHOR, language)
-    subject = LIST_COUNT.sub("", title_subject(page.title))
-    lead = next((part for part in TITLE_BREAK.split(subject) if part.strip()), "")
-    whole = WORD.findall(lead)
-    yield from _phrase(whole, Rank.TITLE, language)
-    bare = whole if lead.isascii() else WORD.findall(GENERIC_UNSPACED.sub(" ", lead))
+def phrases_of(page: BankPage, language: str, subject: str = "") -> list[Phrase]:
+    """Its anchors; and its title and slug, since most banks come from a sitemap or a crawl.
+
+    `subject` is the title's, for a caller that has it already.
+    """
+    found = [_phrase(split_words(anchor), Rank.ANCHOR, language) for anchor in page.anchors]
+    subject = LIST_COUNT.sub("", subject or title_subject(page.title))
+    lead = next(filter(str.strip, TITLE_BREAK.split(subject)), "")
+    whole = split_words(lead)
+    found.append(_phrase(whole, Rank.TITLE, language))
+    bare = whole if lead.isascii() else split_words(GENERIC_UNSPACED.sub(" ", lead))
     title = _core(bare, language)
     if title != whole:
-        yield from _phrase(title, Rank.SUBJECT, language)
-    slug = WORD.findall(page_name(page.url))
-    if " ".join(slug) != " ".join(whole).lower():
-        slug = _core(slug, language)
-        # A slug that the title does not bear out may be out of date, or a mere category.
-        titled = set(terms_of(WORD.findall(page.title), language))
-        if len(slug) > 1 and titled.issuperset(terms_of(slug, language)):
-            yield from _phrase(slug, Rank.SUBJECT, language)
-    if not SPACELESS.search(lead):
+        found.append(_phrase(title, Rank.SUBJECT, language))
+    name = page_name(page.url)
+    if name != "-".join(whole).lower() and (slug := _slug(name, whole, page.title, language)):
+        found.append(_phrase(slug, Rank.SUBJECT, language))
+    if len(title) > 3 and not CHARACTER.search(lead):
         meaningful = [at for at, word in enumerate(title) if term_of(word, language)]
         for count in range(max(3, -(-len(meaningful) * 3 // 5)), min(len(meaningful), 8)):
             for part in (title[: meaningful[count - 1] + 1], title[meaningful[-count] :]):
                 if not (_is_padding(part[0], language) or _is_padding(part[-1], language)):
-                    yield from _phrase(part, Rank.PART_OF_TITLE, language)
+                    found.append(_phrase(part, Rank.PART_OF_TITLE, language))
+    return [*filter(None, found)]
+
+
+def _slug(name: str, lead: list[str], title: str, language: str) -> list[str]:
+    """A slug that the title does not bear out may be out of date, or a mere category."""
+    words = WORD.findall(name)
+    if " ".join(words) == " ".join(lead).lower() or len(words := _core(words, language)) < 2:
+        return []
+    titled = set(terms_of(split_words(title), language))
+    return words if titled.issuperset(terms_of(words, language)) else []
 
 
 def _core(words: list[str], language: str) -> list[str]:
     """Without padding at either end: "the best coffee grinders" gives "coffee grinders"."""
+    if words and not (_is_padding(words[0], language) or _is_padding(words[-1], language)):
+        return words
     kept = [at for at, word in enumerate(words) if not _is_padding(word, language)]
     return words[kept[0] : kept[-1] + 1] if kept else []
 
@@ -113,22 +124,22 @@ def _is_padding(word: str, language: str) -> bool:
 @lru_cache(maxsize=200_000)
 def _is_vague(word: str, language: str) -> bool:
     page_word = word.lower() in PAGE_WORDS or word.lower().removesuffix("s") in PAGE_WORDS
-    generic = not SPACELESS.match(word) and is_generic(word, language)
+    generic = not CHARACTER.match(word) and is_generic(word, language)
     return page_word or generic or word.isdigit() or _is_padding(word, language)
 
 
-def _phrase(words: list[str], rank: Rank, language: str) -> Iterator[Phrase]:
+def _phrase(words: list[str], rank: Rank, language: str) -> Phrase | None:
     terms = terms_of(words, language)
-    if not 0 < len(terms) <= MAX_TERMS or all(_is_vague(word, language) for word in words):
-        return
-    if SPACELESS.match(terms[0]):
+    if not 0 < len(terms) <= MAX_TERMS or all(map(_is_vague, words, repeat(language))):
+        return None
+    if not terms[0].isascii() and CHARACTER.match(terms[0]):
         size = len(GENERIC_UNSPACED.sub("", "".join(terms)))
         specific = size >= (2 if rank == Rank.ANCHOR else MIN_UNSPACED)
     else:
-        size = max(map(len, words))
-        specific = len(terms) > 1 or size >= (2 if rank == Rank.ANCHOR else MIN_LONE_WORD)
-    if specific:
-        yield Phrase(terms, tuple(words), rank)
+        specific = len(terms) > 1 or max(map(len, words)) >= (
+            2 if rank == Rank.ANCHOR else MIN_LONE_WORD
+        )
+    return Phrase(terms, tuple(words), rank) if specific else None
 
 
 def says(words: Sequence[str], phrase: Phrase, language: str) -> bool:

@@ -17,7 +17,7 @@ class Subject:
     own_urls: frozenset[str] = frozenset()
     site_url: str = ""
 
-    def key(self, url: str) -> object:
+    def key(self, url: str) -> str:
         """Equal for the ways of writing one page's address, relative or not."""
         return page_key(absolute(url, self.site_url))
 
@@ -25,7 +25,7 @@ class Subject:
         return page_name(url) == self.slug.lower() or self.key(url) in self._own_keys
 
     @cached_property
-    def _own_keys(self) -> set[object]:
+    def _own_keys(self) -> set[str]:
         return set(map(self.key, self.own_urls))
 
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from steps.content.keyword import Phrases
-from steps.content.language import CHARACTER
 from steps.content.markdown import CODE_SPAN, blocks
 from steps.content.model import Article, Finding
 from steps.content.rules.context import METADATA, Context, places
 from steps.content.rules.structure import at
-from steps.content.words import WORD, fold
+from steps.content.words import CHARACTER, fold, runs, split_words
 
 SHINGLE = 4
 MIN_REPEATED_WORDS = {"paragraph": 10, "quote": 10, "item": 20}  # Short items repeat by nature.
@@ -96,14 +95,12 @@ def repeated_paragraph(article: Article, context: Context) -> Iterator[Finding]:
     for block in blocks(article.body):
         if block.kind not in MIN_REPEATED_WORDS:
             continue
-        found = WORD.findall(fold(block.text))
+        found = split_words(fold(block.text))
         scale = 2 if CHARACTER.search(block.text) else 1  # About two characters make a word.
         if len(found) < MIN_REPEATED_WORDS[block.kind] * scale:
             continue
-        size = SHINGLE * scale
-        runs = [tuple(found[start : start + size]) for start in range(len(found) - size + 1)]
-        repeats = sum(run in seen for run in runs)
-        if repeats >= REPEATED_SHARE * len(runs):
+        own = list(runs(found, SHINGLE * scale))
+        if sum(map(seen.__contains__, own)) >= REPEATED_SHARE * len(own):
             message = "This repeats earlier text. Cut it, or say something new."
             yield at(block, "repeated_paragraph", message)
-        seen.update(runs)
+        seen.update(own)
