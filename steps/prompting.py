@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from steps.content.language import language_name
-from steps.errors import InputError, did_you_mean
 from steps.inputs.row import Row
 from steps.prompts import Prompts
 from steps.settings.site import Site
@@ -44,11 +43,7 @@ class Prompter:
             "row": dict(row.data),
         }
         name = row.format or "guide"
-        if name not in prompts.formats:
-            raise InputError(
-                f"keywords.csv asks for the format `{name}`, but there is no "
-                f"prompts/formats/{name}.md.{did_you_mean(name, prompts.formats)}"
-            )
+        prompts.check_format(name)
         files = {"voice": "voice.md", "facts": "facts.md", "format": f"formats/{name}.md"}
         parts = {key: prompts.render(file, variables) for key, file in files.items()}
         return cls(prompts, variables | parts, files["format"])

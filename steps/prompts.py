@@ -51,6 +51,13 @@ class Prompts:
         names = [*map(Path, self._files), *Path(SAMPLE / "prompts").glob("formats/*.md")]
         return sorted({name.stem for name in names if name.parent.name == "formats"})
 
+    def check_format(self, name: str) -> None:
+        if name and name not in self.formats:
+            raise InputError(
+                f"There is no format `{name}`.{did_you_mean(name, self.formats)} Use one of "
+                f"{', '.join(self.formats)} in keywords.csv, or write prompts/formats/{name}.md."
+            )
+
     def _parse(self, name: str) -> Parsed:
         source = self._source(name)
         try:

@@ -1,5 +1,6 @@
 """Where each article stands."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -12,11 +13,14 @@ from steps.files import digest
 from steps.graph import ARTICLE, QUALITY_CHECK, build_graph
 from steps.inputs.row import Row
 from steps.planning import open_cache, preview
-from steps.publishing.posts import all_posts
+from steps.publishing.posts import posts_of
 from steps.publishing.standing import APPROVAL, Approved, Built, Published
 from steps.services.publish.post import PUBLIC
 from steps.settings.publish import STAGING
 from steps.workspace import Workspace
+
+# The dashboard asks about a few rows of a large workspace, so nothing here reads them all.
+CHOSEN = "slug IN (SELECT value FROM json_each(?))"
 
 
 @dataclass
@@ -64,17 +68,16 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
     found = {
         row.slug: ArticleStatus(row, "pending", dict.fromkeys(order, "pending")) for row in rows
     }
+    slugs = [json.dumps(list(found))]
     messages: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for slug, stage, status, message in store.query(
-        "SELECT slug, stage, status, message FROM records"
+        f"SELECT slug, stage, status, message FROM records WHERE {CHOSEN}", slugs
     ):
-        if slug in found and (building or status != "running"):
+        if building or status != "running":
             found[slug].stages[stage], messages[slug][stage] = status, message
-    for slug, name in store.query("SELECT slug, name FROM pins"):
-        if slug in found:
-            found[slug].pinned.append(name)
-    decisions = Records(store).details_of(QUALITY_CHECK.name, "pass_decision")
-    spent = spent_by(store, ["article"])
+    for slug, name in store.query(f"SELECT slug, name FROM pins WHERE {CHOSEN}", slugs):
+        found[slug].pinned.append(name)
+    records, spent = Records(store), spent_by(store, ["article"], list(found))
     for slug, article in found.items():
         states = article.stages.values()
         article.status = next(
@@ -83,8 +86,9 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
         if article.status != "completed":
             article.stage = next(s for s in order if article.stages[s] == article.status)
             article.message = messages[slug].get(article.stage, "")
-        checked = article.stages[QUALITY_CHECK.name] == "completed"
-        article.decision = decisions.get(slug) if checked else None
+        if article.stages[QUALITY_CHECK.name] == "completed":
+            checked = records.latest(slug, QUALITY_CHECK.name)
+            article.decision = checked.details.get("pass_decision") if checked else None
         article.spent = spent.get((slug,), article.spent)
     completed = [article.row for article in found.values() if article.status == "completed"]
     for plan in preview(workspace, completed):
@@ -97,15 +101,18 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
 
 
 def _add_releases(workspace: Workspace, found: dict[str, ArticleStatus]) -> None:
-    cache, posts = open_cache(workspace), all_posts(workspace.store)
-    for slug in found.keys() & {*posts, *workspace.store.notes(APPROVAL)}:
-        article, built = found[slug], Built(cache.records, slug)
+    cache = open_cache(workspace)
+    for slug, article in found.items():
+        posts = posts_of(workspace.store, slug)
+        if not (posts or workspace.store.note(APPROVAL, slug)):
+            continue
+        built = Built(cache.records, slug)
         article.approval = built.approved()
         if article.approval and built.approval and article.status != "completed":
             saved = {name: cache.targets.read(slug, name) for name in built.approval.files}
             if any(data and digest(data) != built.approval.files[n] for n, data in saved.items()):
                 article.approval = replace(article.approval, valid=False)  # An edit not yet built.
-        sent = {name: replace(p, state=p.state_now) for name, p in posts.get(slug, {}).items()}
+        sent = {name: replace(p, state=p.state_now) for name, p in posts.items()}
         article.published = built.published(sent)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 
 import click
 
@@ -61,23 +60,13 @@ def build(
 def plan(selection: Selection, as_json: bool) -> None:
     """Show what a build would run, why and at what price. No request is made."""
     from steps import planning
-    from steps.cluster import likely_duplicates
+    from steps.forecast import Forecast
 
-    workspace = Workspace.find()
-    rows = replace(selection, limit=None).rows(workspace)
-    plans = planning.preview(workspace, rows)
-    up_to_date = len(rows) - sum(bool(plan.steps) for plan in plans)
-    if selection.limit:
-        plans = [plan for plan in plans if plan.has_work][: selection.limit]
-    busy = [plan for plan in plans if plan.steps]
-    estimate = planning.total_estimate(plans)
-    unwritten = [workspace.row(plan.slug) for plan in busy if not plan.finished_before]
-    warnings = likely_duplicates(workspace, unwritten) if unwritten else []
-    warnings += dict.fromkeys(plan.problem for plan in plans if plan.problem)
+    forecast = Forecast.of(Workspace.find(), selection)
     if as_json:
-        articles = [planning.plan_data(plan) for plan in plans]
-        print_json({"articles": articles, "estimate": vars(estimate), "warnings": warnings})
+        print_json(forecast.data())
         return
+    plans, busy = forecast.plans, [plan for plan in forecast.plans if plan.steps]
     if rewrites := [plan for plan in plans if plan.rewrite_reasons]:
         click.echo(planning.describe_rewrites(rewrites) + "\n")
     if busy:
@@ -97,9 +86,10 @@ def plan(selection: Selection, as_json: bool) -> None:
         )
     for plan in [plan for plan in plans if plan.skipped][:LISTED]:
         click.echo(f"{plan.slug}: {planning.describe_skipped(plan)}")
-    for warning in warnings[:LISTED]:
+    for warning in forecast.warnings[:LISTED]:
         click.echo(f"Warning: {warning}")
+    failed = f", {len(forecast.stuck):,} failed" if forecast.stuck else ""
     click.echo(
-        f"{count(len(busy), 'article')} to build, {up_to_date:,} up to date. "
-        f"Estimate: {planning.price_range(estimate)}."
+        f"{count(len(forecast.runnable), 'article')} to build, {forecast.up_to_date:,} up to date"
+        f"{failed}. Estimate: {planning.price_range(forecast.estimate)}."
     )

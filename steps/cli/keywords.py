@@ -88,6 +88,7 @@ def add(words: Sequence[str], sources: Sequence[str], as_json: bool, **columns: 
     if len(words) > 1 and any(" " in word for word in words):
         raise click.UsageError("Add one keyword at a time. `pseo import` reads a list of them.")
     workspace = Workspace.find()
+    workspace.prompts.check_format(columns["format"] or "")
     row, new = add_keyword(
         workspace.root,
         workspace.store,

@@ -46,8 +46,7 @@ def add(body: Keyword, workspace: Here) -> Data:
     sources = split_list("|".join(body.sources))  # As the cell will be read.
     for source in sources:
         _refuse_outside(workspace.root, source)
-    if body.format and body.format not in (formats := workspace.prompts.formats):
-        raise InputError(f"There is no format `{body.format}`. Use one of {', '.join(formats)}.")
+    workspace.prompts.check_format(body.format)
     columns = body.model_dump(exclude={"keyword", "sources"}, exclude_defaults=True)
     site = workspace.settings.site
     row, new = add_keyword(workspace.root, workspace.store, site, body.keyword, sources, **columns)
