@@ -15,6 +15,12 @@ OUT_OF_PLACE = re.compile(
     r"\bI\b|\b(?i:we|our|us|my|me|this (?:article|section|guide|paragraph|post)|the notes?|"
     r"in (?:conclusion|summary)|to (?:summari[sz]e|conclude)|the (?:author|text|passage))\b"
 )
+THROAT_CLEARING = re.compile(
+    r"^(?:When it comes to [^,]{1,70}|So|Now|Remember|First and foremost|Overall|Ultimately), "
+    r"|^It(?:'s| is) (?:important|essential|worth) (?:to note|noting|to remember) that "
+)
+LOOKS_BACK = re.compile(r"(?:This|These|That|They|It|However|On the other hand|In contrast)\b")
+GROUNDED = 0.5  # The share of a sentence's terms that the sources must hold.
 SAME = 0.7  # The share of a sentence's terms that an earlier one must hold to repeat it.
 
 
@@ -22,6 +28,9 @@ class Sieve:
     def __init__(self, context: Context, article_words: int) -> None:
         self._context = context
         self._rules = [RULES[name] for name in active_rules(context) if name in SENTENCE_RULES]
+        self._known = {
+            t for source in context.sources for t in terms(source.text, context.language)
+        }
         self._seen: list[set[str]] = []
         density = context.rules.keyword_density or 3
         self._keyword_uses_left = int(article_words * density / 200 / len(context.keyword.split()))
@@ -29,19 +38,27 @@ class Sieve:
     def keep(self, reply: str, heading: str, most_words: int) -> list[str]:
         kept: list[str] = []
         lines = LEAD_IN.sub("", reply).split("\n")
+        follows = False  # Whether the sentence before this one was kept.
         for sentence in (s for line in lines for s in sentences(clean_line(line))):
+            if trimmed := THROAT_CLEARING.match(sentence):
+                sentence = sentence[trimmed.end()].upper() + sentence[trimmed.end() + 1 :]
             if count_words(" ".join([*kept, sentence])) > most_words:
                 break
-            if self._accept(sentence, heading, kept[-1] if kept else ""):
+            orphaned = LOOKS_BACK.match(sentence) and not follows
+            if follows := not orphaned and self._accept(
+                sentence, heading, kept[-1] if kept else ""
+            ):
                 kept.append(sentence)
         return kept
 
     def _accept(self, sentence: str, heading: str, previous: str) -> bool:
         context = self._context
         whole = sentence[0].isupper() and sentence.endswith(".") and sentence.count('"') % 2 == 0
-        if not whole or not 6 <= count_words(sentence) <= 45 or OUT_OF_PLACE.search(sentence):
+        if not whole or not 6 <= count_words(sentence) <= 35 or OUT_OF_PLACE.search(sentence):
             return False
         meaning = set(terms(sentence, context.language))
+        if len(meaning & self._known) < GROUNDED * len(meaning):
+            return False
         if any(len(meaning & earlier) >= SAME * len(meaning) for earlier in self._seen):
             return False
         uses = keyword_count(sentence, context.keyword, context.language)

@@ -26,6 +26,7 @@ FALLBACK_QUESTIONS = ("Where should a beginner start?", "What mistakes are most 
 @dataclass
 class Part:
     heading: str
+    topic: str = ""  # What the model is asked about; empty for the keyword itself.
     level: int = 2
     role: str = "body"
     most_words: int = 280  # Past 300, readers want another heading.
@@ -48,16 +49,18 @@ def draft(commission: Commission, brief: str, asker: Asker) -> Article:
     context, parsed = commission.context, read_brief(brief)
     parts = _skeleton(context, parsed, commission.target_words)
     written = [part for part in parts if part.most_words]
-    topics = [p.heading if p.role in ("body", "question") else context.keyword for p in written]
-    for part, notes in zip(written, slice_brief(parsed, topics, "en", 400), strict=True):
-        part.notes = notes
+    for roles in (("introduction", "conclusion"), ("body",), ("question",)):
+        group = [part for part in written if part.role in roles]
+        topics = [part.topic or context.keyword for part in group]
+        for part, notes in zip(group, slice_brief(parsed, topics, "en", 400), strict=True):
+            part.notes = notes
     sieve = Sieve(context, commission.target_words)
 
     def extend(part: Part) -> None:
         notes = islice(cycle(part.notes), part.calls * NOTES_A_CALL, None)
         chosen = [note.text for note in islice(notes, min(NOTES_A_CALL, len(part.notes)))]
         prompt = commission.prompt(
-            "small-model.md", heading=part.heading, role=part.role, notes=chosen
+            "small-model.md", heading=part.topic, role=part.role, notes=chosen
         )
         reply = asker.prose(prompt, min(260, 2 * part.most_words), variant=part.calls)
         part.sentences += sieve.keep(reply, part.heading, part.most_words - part.words)
@@ -71,27 +74,34 @@ def draft(commission: Commission, brief: str, asker: Asker) -> Article:
         if sum(part.words for part in parts) >= context.rules.min_words:
             break
         extend(min(body, key=lambda part: part.words + 40 * part.calls))
-    _add_keyword_sentences(parts, context.keyword, [part.heading for part in body])
+    covered = [part.topic for part in body if part.level == 2 and part.sentences]
+    _add_keyword_sentences(parts, context, covered)
     text = "\n".join(part.markdown() for part in parts if part.sentences or not part.most_words)
-    return Article(*_metadata(context, [part.heading for part in body]), text)
+    return Article(*_metadata(context, covered), text)
 
 
 def _skeleton(context: Context, brief: Brief, words: int) -> list[Part]:
     rules, names = context.rules, section_headings(context)
     standard = (names.introduction, names.conclusion, names.faq)
     wanted = min(MOST_SECTIONS, max(3, (words - 350) // SECTION_WORDS))
-    found = [*dict.fromkeys([*brief.subtopics, *brief.gaps])][:wanted]
+    subtopics = list(dict.fromkeys([*brief.subtopics, *brief.gaps]))
+    found = sorted(subtopics, key=lambda topic: topic.endswith("?"))[:wanted]
+    asked = [*brief.questions, *(topic for topic in subtopics if topic.endswith("?"))]
+    found = [topic for topic in found if topic not in asked] or found
     topics = context.outline or [*found, *FALLBACK_TOPICS][: max(len(found), 3)]
     topics = [t for t in topics if not any(same_heading(t, name) for name in standard)]
-    if rules.list_items and not context.outline:
-        topics = [f"{number}. {topic}" for number, topic in enumerate(topics, 1)]
-    parts = [Part(topic) for topic in topics or FALLBACK_TOPICS]
+    numbered = rules.list_items and not context.outline
+    parts = [
+        Part(f"{number}. {topic}" if numbered else topic, topic)
+        for number, topic in enumerate(topics or FALLBACK_TOPICS, 1)
+    ]
     # A few topics cannot fill the length without very long sections, so each gets a second part.
     seconds = max(rules.subheadings, wanted - len(parts))
     for at, part in reversed(list(enumerate(parts))[:seconds]):
-        parts.insert(at + 1, Part(f"{part.heading.rstrip('?')} in practice", level=3))
-    questions = [q for q in brief.questions if q not in topics][:3] or FALLBACK_QUESTIONS
-    faq = [Part(question, 3, "question", most_words=70) for question in questions]
+        subject = part.topic.rstrip("?") if at else _title_case(context.keyword)
+        parts.insert(at + 1, Part(f"{subject}: points to remember", part.topic, level=3))
+    questions = [q for q in dict.fromkeys(asked) if q not in topics][:3] or FALLBACK_QUESTIONS
+    faq = [Part(question, question, 3, "question", most_words=70) for question in questions]
     return [
         Part(names.introduction, role="introduction", most_words=100),
         *parts,
@@ -100,13 +110,13 @@ def _skeleton(context: Context, brief: Brief, words: int) -> list[Part]:
     ]
 
 
-def _add_keyword_sentences(parts: list[Part], keyword: str, topics: list[str]) -> None:
+def _add_keyword_sentences(parts: list[Part], context: Context, topics: list[str]) -> None:
     """A small model cannot be told to use a phrase, so code places it."""
-    subject = _subject(keyword)
-    parts[0].sentences.insert(0, f"This guide {subject} starts with what matters most.")
-    parts[len(parts) // 2].sentences.append(f"Any good guide {subject} comes back to this point.")
+    guide = f"guide {_subject(context.keyword)}"
+    contents = _listed(topics, 140)
+    parts[0].sentences.insert(0, f"This {guide} covers {contents or 'the basics'}.")
     last = next((part for part in parts if part.role == "conclusion"), parts[-1])
-    last.sentences.append(f"Keep this guide {subject} at hand when you begin.")
+    last.sentences.append(f"Keep this {guide} at hand as you work through each step.")
 
 
 def _subject(keyword: str) -> str:
@@ -115,19 +125,32 @@ def _subject(keyword: str) -> str:
     return f"to the {keyword}" if keyword.lower().startswith("best ") else f"to {keyword}"
 
 
-def _metadata(context: Context, topics: list[str]) -> tuple[str, str, str]:
-    rules = context.rules
-    phrase = " ".join(
+def _title_case(phrase: str) -> str:
+    return " ".join(
         word if at and word in SMALL_IN_TITLES else word[0].upper() + word[1:]
-        for at, word in enumerate(context.keyword.split())
+        for at, word in enumerate(phrase.split())
     )
+
+
+def _listed(topics: list[str], characters: int) -> str:
+    """As many topics as fit, as "a, b and c". One with a figure in it would need a source."""
+    plain = [
+        " ".join(word.lower() if word.istitle() else word for word in topic.split())
+        for topic in topics
+        if re.fullmatch(r"[^\d:?,.]+", topic)
+    ]
+    for count in range(min(len(plain), 6), 1, -1):
+        text = f"{', '.join(plain[: count - 1])} and {plain[count - 1]}"
+        if len(text) <= characters:
+            return text
+    return ""
+
+
+def _metadata(context: Context, topics: list[str]) -> tuple[str, str, str]:
+    rules, phrase = context.rules, _title_case(context.keyword)
     title = f"{phrase}: A Practical Guide"
     meta_title = title if len(title) <= (rules.meta_title_length or 60) else phrase
-    description = f"A practical guide {_subject(context.keyword)}."
-    for count in range(len(topics), 0, -1):
-        longer = f"{description} Covers: {'; '.join(t.rstrip('?') for t in topics[:count])}."
-        if len(longer) <= min(156, rules.meta_description_length or 156) and not re.search(
-            r"\d", longer
-        ):
-            return title, meta_title, longer
-    return title, meta_title, description
+    opening = f"A practical guide {_subject(context.keyword)}"
+    room = min(155, rules.meta_description_length or 155) - len(f"{opening}, covering .")
+    contents = _listed(topics, room)
+    return title, meta_title, f"{opening}, covering {contents}." if contents else f"{opening}."
