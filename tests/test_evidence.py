@@ -330,3 +330,10 @@ def test_any_text_gets_verdicts_on_its_own_words(text, language):
     for claim in check(text, page(text), language=language):
         assert claim.text in claim.sentence
         assert bool(claim.support) != bool(claim.reason)
+
+
+def test_a_figure_with_no_words_around_it_is_read():
+    source = Source("S1", "", "https://example.com/", "## 86%\n\nand so on.\n")
+    article = Article("Pumps", "Pumps", "Pumps", "Bills fall by 41%.")
+    (claim,) = check_claims(article, [source], keyword="pumps", language="en")
+    assert not claim.support

@@ -1,12 +1,15 @@
 import unicodedata
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from steps.content import memo
 from steps.content.keyword import keyword_count
 from steps.content.language import HEADINGS, headings, language_name, reading_minutes, word_count
 from steps.content.model import Article
 from steps.content.scores import scores
-from steps.content.words import sentences
+from steps.content.words import WORD, sentences, split_words
 
 
 @pytest.mark.parametrize(
@@ -83,3 +86,17 @@ def test_scores():
     assert found == {"term_coverage": 50, "readability": round(206.835 - 8.12 - 84.6 * 13 / 8, 1)}
     assert scores(Article("", "", "", "咖啡"), ["咖啡"], "zh") == {"term_coverage": 100}
     assert scores(Article("", "", "", ""), [], "en") == {}
+
+
+@settings(derandomize=True)
+@given(st.text("ab'’é\u0301-_1.水 \n\u00a0\u3000\x1c"))
+def test_words_read_by_chunk_are_those_of_the_whole_text(text):
+    assert split_words(text) == WORD.findall(text)
+
+
+def test_chunks_are_read_once_until_the_memory_is_full(monkeypatch):
+    monkeypatch.setattr(memo, "MAX_CHUNKS", 2)
+    read = []
+    shout = memo.by_chunk(lambda chunk: read.append(chunk) or [chunk.upper()])
+    assert shout("a b a b c a") == list("ABABCA")
+    assert read == list("abca")

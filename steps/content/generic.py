@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from steps.content.memo import each_word
-from steps.content.words import CHARACTER, WORD, base_language, character_pairs, is_small, stem
+from steps.content.words import WORD, base_language, character_pairs, has_characters, is_small, stem
 
 YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -84,7 +84,7 @@ def is_generic(word: str, language: str) -> bool:
 def topic_terms(text: str, language: str) -> list[str]:
     """The stems that say what a text is about. Without spaces, each pair of letters is one."""
     found = _topic_terms(text, language)
-    if text.isascii() or not CHARACTER.search(text):
+    if not has_characters(text):
         return found
     return found + character_pairs(GENERIC_UNSPACED.sub(" ", text))
 

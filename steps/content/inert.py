@@ -70,7 +70,8 @@ BARE_URL = re.compile(
     rf"\({URL}\)|（{URL}）|<(?:[a-z][a-z0-9+.-]{{1,31}}:[^\s<>]*+|[^\s<>@]++@[^\s<>]++)>|{URL}",
     re.I,
 )
-EMAIL_SIGN = re.compile(r"(?<=[\w.+-])@(?=[\w-]+\.\w)")
+URL_SIGN = re.compile(r"<|:\S|w\.\w|W\.\w")  # In every address, and much quicker to look for.
+EMAIL_SIGN = re.compile(r"@(?<=[\w.+-]@)(?=[\w-]+\.\w)")
 
 GAP = "\x01"  # Stands where something was removed, until the space around it is closed up.
 GAP_LINES = re.compile(rf"(\A|\n)(\n?)(?:[ \t]*(?:[-*+] +)?{GAP}[{GAP} \t]*(?:\n+|\Z))+")
@@ -100,10 +101,12 @@ def _edit(text: str, edit_prose: Callable[[str], str]) -> str:
 
     masked = HIDDEN_ELEMENT.sub(GAP, masked)
     masked = HTML_HEADING.sub(lambda match: f"{'#' * int(match[1])} {match[2]}\n", masked)
-    masked = LINK.sub(lambda match: match[1] or GAP, IMAGE.sub(GAP, masked))
-    masked = REFERENCE.sub(reference, FOOTNOTE.sub(GAP, masked))
-    masked = TAGS.sub(lambda match: GAP + " " * bool(BREAKING_TAG.search(match[0])), masked)
-    masked = BARE_URL.sub(GAP, masked)
+    if "[" in masked:
+        masked = LINK.sub(lambda match: match[1] or GAP, IMAGE.sub(GAP, masked))
+        masked = REFERENCE.sub(reference, FOOTNOTE.sub(GAP, masked))
+    if "<" in masked:
+        masked = TAGS.sub(lambda match: GAP + " " * bool(BREAKING_TAG.search(match[0])), masked)
+    masked = BARE_URL.sub(GAP, masked) if URL_SIGN.search(masked) else masked
     masked = EMAIL_SIGN.sub(r"\\@", masked)  # Or site generators would make a link of it.
     masked = _close_gaps(OPENING.sub(_escape_opening, edit_prose(masked)))
     return MASK.sub(lambda match: code[int(match[1])], masked)
@@ -161,7 +164,7 @@ def _close_gaps(text: str) -> str:
         following = match.string[match.end() : match.end() + 1]
         return "" if following in ".,;:!?)\n" else before or after
 
-    return GAP_RUN.sub(close_run, GAP_LINES.sub(close_lines, text))
+    return GAP_RUN.sub(close_run, GAP_LINES.sub(close_lines, text)) if GAP in text else text
 
 
 def _drop_live_blocks(text: str) -> str:
@@ -182,4 +185,5 @@ def _is_live(token: Token) -> bool:
         return True
     # An address spelled with entities, escapes or emphasis still reads as one.
     prose = [Token("text", "", 0, content=" ") if c.type == "code_inline" else c for c in children]
-    return bool(URL_START.search(plain_text(Token("inline", "", 0, children=prose))))
+    text = plain_text(Token("inline", "", 0, children=prose))
+    return bool(URL_SIGN.search(text) and URL_START.search(text))

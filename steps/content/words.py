@@ -63,6 +63,11 @@ def runs(tokens: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:
     return zip(*(tokens[start:] for start in range(min(size, len(tokens) + 1))), strict=False)
 
 
+def has_characters(text: str) -> bool:
+    """Whether any of it is Chinese or Japanese."""
+    return not text.isascii() and bool(CHARACTER.search(text))
+
+
 def character_pairs(text: str) -> list[str]:
     """Without spaces, pairs of characters stand in for words."""
     found = () if text.isascii() else UNSPACED_RUN.findall(text)

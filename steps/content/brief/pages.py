@@ -11,7 +11,7 @@ from steps.content.generic import topic_terms
 from steps.content.markdown import Block, blocks
 from steps.content.model import Source
 from steps.content.sections import NUMBERING, QUESTION_MARKS
-from steps.content.words import CHARACTER, split_words, terms
+from steps.content.words import has_characters, split_words, terms
 
 MAX_CHARACTERS = 200_000
 MAX_HEADING = 120
@@ -140,7 +140,7 @@ def _count(page: Page, language: str) -> None:
 
 
 def _length(text: str) -> int:
-    return len(split_words(text) if CHARACTER.search(text) else text.split())
+    return len(split_words(text) if has_characters(text) else text.split())
 
 
 def _label(page: Page, language: str) -> None:

@@ -8,7 +8,7 @@ from steps.content.evidence.index import Index
 from steps.content.evidence.model import Support
 from steps.content.evidence.passages import Passage
 from steps.content.evidence.quotations import SAID
-from steps.content.words import WORD, fold
+from steps.content.words import fold, split_words
 
 OMISSION = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 NEARBY = 6  # Sentences on either side in which the speaker may be named.
@@ -38,7 +38,7 @@ def _nearby(found: list[Passage], place: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
-    return f" {' '.join(WORD.findall(fold(text)))} "
+    return f" {' '.join(split_words(fold(text)))} "
 
 
 def _in_order(pieces: list[str], text: str) -> bool:

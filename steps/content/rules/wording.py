@@ -14,8 +14,10 @@ SHINGLE = 4
 MIN_REPEATED_WORDS = {"paragraph": 10, "quote": 10, "item": 20}  # Short items repeat by nature.
 REPEATED_SHARE = 0.8
 
+WORD_START = "(?!(?<=[a-z])[a-z ])"  # Spares trying every choice at every letter.
 PLACEHOLDER = re.compile(
-    r"""
+    WORD_START
+    + r"""(?:
     \{\{[^{}\n]{1,60}\}\} | \{%[^{}\n]{1,60}%\} | (?<![\w}])\{[a-z_][a-z_ ]{2,30}\}
     | (?<![a-z0-9]) [\[<【]
       (?: (?:insert|your|add|enter|placeholder|todo|tbd|(?:citation|source)\ needed|link\ to|image
@@ -26,11 +28,12 @@ PLACEHOLDER = re.compile(
         |keyword|location|website|stadt|firmenname|ciudad|nombre|城市|公司名称) \]
     | \blorem\ ipsum\b
     | (?-i: \b(?:TODO:|FIXME\b|TBD\b) | [$€£]X+\b | \bX+% | \b20XX\b | \bXXX-XXXX\b )
-    """,
+    )""",
     re.I | re.X,
 )
 AI_REMARK = re.compile(
-    r"""
+    WORD_START
+    + r"""(?:
     \bas\ an?\ (?:ai(?:\ language\ model|\ model|\ assistant)?|(?:large\ )?language\ model),?\ i\b
     | (?:^|(?<=[.!?]\ )) as\ an\ ai(?:\ language\ model)?,
     | \bi(?:\ am|['’]m)\ (?:just\ |only\ )?an?\ (?:ai(?=[,.]|\ (?:and|assistant|language|model))
@@ -46,7 +49,7 @@ AI_REMARK = re.compile(
     | \ben\ tant\ qu(?:['’]ia|e\ modèle\ de\ langage),\ je
     | 作为(?:一个|一名)?\ ?(?:ai|人工智能)?\ ?(?:语言模型|助手|ai|人工智能)[，,]\ ?我
     | (?:ai|言語モデル)として、私
-    """,
+    )""",
     re.I | re.X,
 )
 
