@@ -197,3 +197,17 @@ def test_the_command_goes_on_past_a_bad_file(tmp_path, monkeypatch):
     assert json.loads(result.stdout) == {"deep.html": "", "cut.gz": "", "a.html": "Fine.\n"}
     assert "deep.html was dropped: nested" in result.stderr
     assert "cut.gz is not a whole gzip file" in result.stderr
+
+
+def test_a_name_that_describes_a_switch_marks_no_aside():
+    opening = f'<div class="sidebar-enabled--false">{prose("Opening", 2)}</div>'
+    assert markdown(opening + prose("Body", 8)).count("Opening") == 2
+
+
+def test_opening_paragraphs_beside_the_title_are_kept():
+    text = markdown(
+        f"<div>{prose('Notice', 1)}</div><div><h1>Title</h1>{prose('Opening', 2)}</div>"
+        f"<div>{prose('Body', 30)}</div>"
+    )
+    assert text.startswith("Opening paragraph 0")
+    assert (text.count("Opening"), text.count("Body")) == (2, 30)

@@ -7,7 +7,7 @@ and is narrowed to the element that holds the prose, or a listing, whose links a
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 from operator import mul
 
 from steps.content.extraction.hints import Hint
@@ -55,9 +55,10 @@ def main_blocks(layout: Layout) -> list[Block]:
         page.narrow_to_sections()
         return _without_repeats(page.kept(), MANY)
     page.drop_teasers()
+    wide = page.root
     page.narrow_to_prose()
     page.drop_link_lists()
-    return _trimmed(_without_repeats(page.kept(), None))
+    return _trimmed(_without_repeats(page.lead(wide) + page.kept(), None))
 
 
 def _prose(block: Block) -> int:
@@ -100,6 +101,13 @@ class _Page:
 
     def kept(self) -> list[Block]:
         return [self.blocks[at] for at in range(self.root.start, self.root.end) if self.keep[at]]
+
+    def lead(self, wide: Box) -> list[Block]:
+        """The opening paragraphs, where they stand with the title and apart from the rest."""
+        above = [self.blocks[at] for at in range(wide.start, self.root.start) if self.keep[at]]
+        titled = dropwhile(lambda block: block.box.tag != "h1", above)
+        found = [block for block in titled if block.box.tag == "p" and _prose(block) > PARAGRAPH]
+        return found if len(found) > 1 and not self.titles(self.root) else []
 
     def _drop(self, box: Box) -> None:
         self.keep[box.start : box.end] = [False] * (box.end - box.start)

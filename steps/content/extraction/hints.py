@@ -47,7 +47,9 @@ CONTENT_NAME = re.compile(
 )
 SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader", re.I)
 # Names that describe a state or a category (has-sidebar, tag-social-media), or are style rules.
-DESCRIPTIVE = re.compile(r"(?:^|[-_])(?:has|with|no|without|is|not)[-_]|^(?:tag|category)-|[:\[]")
+DESCRIPTIVE = re.compile(
+    r"(?:^|[-_])(?:has|with|no|without|is|not)[-_]|[-_](?:en|dis)abled|^(?:tag|category)-|[:\[]"
+)
 CAPITAL = re.compile(r"(?=[A-Z][a-z])")
 TELLING = frozenset(BY_WORD).union(
     "body content rich richtext prose sr visually visuallyhidden screen screenreader".split()
