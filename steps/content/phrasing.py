@@ -46,7 +46,8 @@ TITLE_PADDING = re.compile(
 PADDING_SIGN = re.compile("guide|everything|explained|20|best")  # Much quicker to look for.
 LOOSE_END = re.compile(r"(?::\s+(?:a|an|the)|\s(?:in|for))\W*$", re.IGNORECASE)
 EXTENSION = re.compile(r"\.(?:html?|php|aspx?)$")
-ORIGIN_OR_QUERY = re.compile(r"^\w+://[^/]*|[?#].*")
+ORIGIN = re.compile(r"\A\w+://[^/]*")
+QUERY = re.compile("[?#].*")
 
 
 def normal_form(phrase: str, language: str) -> Form:
@@ -97,5 +98,5 @@ def title_subject(title: str) -> str:
 
 def page_name(url: str) -> str:
     """The last part of an address, which is often the page's slug. A home page has none."""
-    name = ORIGIN_OR_QUERY.sub("", url.lower()).rstrip("/").rpartition("/")[2]
+    name = QUERY.sub("", ORIGIN.sub("", url.lower(), 1)).rstrip("/").rpartition("/")[2]
     return EXTENSION.sub("", unquote(name))

@@ -17,6 +17,9 @@ LEADING_TERMS = 8
 CLUSTER_WORTH = 0.8
 PILLAR_WORTH = 0.4
 
+# Page, rank and words. The garbage collector skips plain tuples, and a large bank has many.
+Held = tuple[int, int, tuple[str, ...]]
+
 
 class Target(NamedTuple):
     page: int
@@ -31,7 +34,7 @@ class BankIndex:
         self.language = language
         self.by_url = {page.url: at for at, page in enumerate(pages)}
         self.terms: list[tuple[str, ...]] = []
-        self._targets: dict[tuple[str, ...], Target] = {}
+        self._targets: dict[tuple[str, ...], Held] = {}
         self._holders: dict[str, list[int]] = {}
         self._groups: dict[tuple[str, str], list[int]] = {}
         self._described: list[int] = []
@@ -40,7 +43,7 @@ class BankIndex:
             self._add(at, page, rivals)
         # A phrase that several titles share describes none of them, unless two are near twins.
         for terms, count in rivals.items():
-            rank = self._targets[terms].phrase.rank
+            _, rank, _ = self._targets[terms]
             if rank < Rank.TITLE or (rank == Rank.TITLE and count > 1):
                 del self._targets[terms]
         self._openings = {terms[:2] for terms in self._targets}
@@ -49,14 +52,15 @@ class BankIndex:
     def _add(self, at: int, page: BankPage, rivals: Counter[tuple[str, ...]]) -> None:
         subject = title_subject(page.title)
         phrases = phrases_of(page, self.language, subject)
-        for phrase in phrases:
+        for terms, words, rank in phrases:
             # One anchor has one target: the surest claim, and among equals the first in the bank.
-            holder = self._targets.get(phrase.terms)
-            if holder is None or phrase.rank > holder.phrase.rank:
-                self._targets[phrase.terms] = Target(at, phrase)
-                rivals.pop(phrase.terms, None)
-            elif holder.page != at and phrase.rank == holder.phrase.rank:
-                rivals[phrase.terms] += 1
+            claim = (at, int(rank), words)
+            holder, held_rank, _ = self._targets.setdefault(terms, claim)
+            if rank > held_rank:
+                self._targets[terms] = claim
+                rivals.pop(terms, None)
+            elif holder != at and rank == held_rank:
+                rivals[terms] += 1
         # A page such as "Services" has no phrase, and is close to no article.
         text = " ".join([subject, *page.anchors]) if phrases else ""
         self.terms.append(tuple(dict.fromkeys(topic_terms(text, self.language))))
@@ -76,12 +80,11 @@ class BankIndex:
 
     def targets_at(self, terms: tuple[str, ...], start: int) -> Iterator[Target]:
         """The phrases that begin at this term, the longest first."""
-        if terms[start : start + 2] in self._openings:
-            for end in range(min(len(terms), start + MAX_TERMS), start + 1, -1):
-                if target := self._targets.get(terms[start:end]):
-                    yield target
-        if target := self._targets.get((terms[start],)):
-            yield target
+        longest = MAX_TERMS if terms[start : start + 2] in self._openings else 1
+        for end in range(min(len(terms), start + longest), start, -1):
+            if held := self._targets.get(terms[start:end]):
+                page, rank, words = held
+                yield Target(page, Phrase(terms[start:end], words, Rank(rank)))
 
     def match(self, page: int, weights: Mapping[str, float]) -> float:
         """The share of what a page is about that a text is about too, from 0 to 1."""
