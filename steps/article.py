@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 from steps import __version__, names
-from steps.content.additions import safe_source, with_call_to_action, with_sources
+from steps.content.additions import safe_source, with_call_to_action, with_sources, without_comments
 from steps.content.artifacts import read_article
 from steps.content.document import CitedSource, Cover, Document, Review
 from steps.content.language import Headings, reading_minutes, word_count
@@ -25,7 +25,7 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
     site, language = workspace.settings.site, workspace.language(row)
     headings = section_headings(Context(row.keyword, language, workspace.rules(row)))
     inputs = (
-        row.columns("keyword", "secondary_keywords", "pillar", "cluster")
+        row.columns("slug", "keyword", "secondary_keywords", "pillar", "cluster")
         | workspace.locale_inputs(row)
         | site.chosen("site", "name", "url", "call_to_action", "link_sources")
         | {"section headings": list(headings), "pseo's version": __version__}
@@ -41,7 +41,7 @@ def assemble(row: Row, language: str, site: Site, headings: Headings, run: Run) 
     article = read_article(run.text(names.LINKED), run.text(names.METADATA))
     sources = [safe_source(CitedSource.model_validate(source)) for source in checked["sources"]]
 
-    body = with_call_to_action(article.body, site.call_to_action, headings)
+    body = with_call_to_action(without_comments(article.body), site.call_to_action, headings)
     if site.link_sources:
         body = with_sources(body, sources, headings.sources)
 
@@ -62,7 +62,7 @@ def assemble(row: Row, language: str, site: Site, headings: Headings, run: Run) 
         cover=_cover(run),
         internal_links=run.details("internal_linked")["links"],
         sources=sources,
-        faq=questions(article.body, headings.faq),
+        faq=questions(without_comments(article.body), headings.faq),
         json_ld=[],
         review=review,
         cost_micro_usd=run.article_cost,

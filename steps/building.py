@@ -1,5 +1,6 @@
 """One run: what it will do, what it may spend, and how it ended."""
 
+import gc
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ from steps.inputs.row import Row
 from steps.money import micro
 from steps.order import Order
 from steps.planning import describe_rewrites, describe_skipped, open_cache, recipes
+from steps.renaming import move, renamed
 from steps.wording import count
 from steps.workspace import Workspace
 
@@ -100,6 +102,9 @@ class Build:
         self.cache.records.close_abandoned()
         self.purchases.ledger.close_abandoned()
         self._collect_batches()
+        for old, new in renamed(self.workspace, self.cache, rows):
+            move(self.cache, old, new)
+            self.say(f"{new}: moved here from {old}, with its edits and history")
         pinned, room = [], order.selection.limit
         for row in rows:
             if room == 0:
@@ -131,6 +136,7 @@ class Build:
                 budget.carry_over(*charge)
         if not order.duplicates:
             self.executor.on_result = self._watch_for_duplicates
+        gc.set_threshold(50_000, 20, 100)  # Stages make many small objects and few cycles.
         self.executor.running = True
 
     def _collect_batches(self) -> None:

@@ -30,7 +30,12 @@ def decode(data: bytes, name: object) -> str:
     """Text with plain newlines, from UTF-8 or from whatever a byte order mark names."""
     encoding, mark = read_bom(data)
     try:
-        return data[len(mark or b"") :].decode(encoding or "utf-8").replace("\r\n", "\n")
+        return (
+            data[len(mark or b"") :]
+            .decode(encoding or "utf-8")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line} is not UTF-8 text. Save the file as UTF-8.") from None

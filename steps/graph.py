@@ -29,6 +29,7 @@ def _release_facts(records: "Records", slug: str) -> Mapping[str, object]:
 
 TEXT = (f.CONTENT, f.METADATA, f.REPORT)
 EDIT_TEXT = f"Edit {f.CONTENT} or {f.METADATA} instead."
+ASK_FOR_REPAIR = "To have the text repaired, also set `decision: repair_needed`."
 EDIT_BRIEF = f"Edit {f.BRIEF}, or add a file to the row's `sources`, instead."
 
 # fmt: off
@@ -43,7 +44,7 @@ WRITE = Stage("write", reads=(f.BRIEF,), consults=(f.PAGES,), writes=(f.DRAFT, f
               edit_instead=f"Edit {f.DRAFT}, or the row's `outline`, instead.")
 QUALITY_CHECK = Stage("quality_check", reads=(f.DRAFT, f.BRIEF, f.PAGES), writes=(*TEXT, f.ROUNDS),
                       editable=(f.CONTENT, f.METADATA), take="text", edit_instead=EDIT_TEXT,
-                      mailbox=Mailbox(f.REPORT, _classify_report))
+                      mailbox=Mailbox(f.REPORT, _classify_report, ASK_FOR_REPAIR))
 INTERNAL_LINKED = Stage("internal_linked", reads=(f.CONTENT, f.REPORT), writes=(f.LINKED,),
                         edit_instead=EDIT_TEXT)
 IMAGE = Stage("image", reads=(), writes=(f.COVER, f.COVER_INFO), editable=(f.COVER,),

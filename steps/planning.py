@@ -62,7 +62,7 @@ def describe_rewrites(plans: Collection[Plan]) -> str:
 
 def describe_skipped(plan: Plan) -> str:
     changes = ", ".join(dict.fromkeys(plan.skipped))
-    return f"pinned, so skipping the change to {changes}. `pseo reset {plan.slug}` unpins it."
+    return f"pinned, so not rewritten for {changes}. `pseo reset {plan.slug}` unpins it."
 
 
 def plan_data(plan: Plan) -> dict[str, Any]:

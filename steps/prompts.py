@@ -1,5 +1,6 @@
 """prompts/: strict Jinja templates, and what each one depends on."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -38,7 +39,8 @@ class Prompts:
 
     def _source(self, name: str) -> str:
         if name in self._files:
-            return decode(self._files[name], f"prompts/{name}")
+            # Editors add and strip spaces at line ends unasked, which must not buy a rewrite.
+            return re.sub(r"(?m)[ \t]+$", "", decode(self._files[name], f"prompts/{name}"))
         if name in SITE_FILES:
             return ""
         with suppress(OSError):

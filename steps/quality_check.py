@@ -1,7 +1,9 @@
 """Stage `quality_check`: the draft is checked and repaired, or a person's text is taken as is."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from steps import names
 from steps.agents.editor import Editor, asker, editor, with_editors
@@ -11,14 +13,14 @@ from steps.checking.outcome import outcome
 from steps.content.artifacts import content_file, metadata_file, read_article, read_draft
 from steps.content.brief import Brief, read_brief
 from steps.content.document import Decision, Review
-from steps.content.model import Article
+from steps.content.model import Article, Finding
 from steps.content.patch import locate
-from steps.content.report import describe, read_decision, read_findings
+from steps.content.report import describe, read_decision, read_findings, text_id
 from steps.content.rules import check
 from steps.drafting.commission import Commission
 from steps.engine.run import Run
 from steps.engine.stage import Estimate, Outcome, Recipe
-from steps.errors import InputError
+from steps.errors import ContentFailure, InputError, RejectedReply
 from steps.files import decode
 from steps.inputs.row import Row
 from steps.pages import read_sources
@@ -39,7 +41,7 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
         commission.prompter.inputs(*prompts)
         | row.columns("keyword", "outline", "format")
         | workspace.own_inputs(row)
-        | settings.site.chosen("site", "name", "product_names")
+        | settings.site.chosen("site", "product_names")
         | settings.rules.chosen("rules")
         | (own_format.chosen("formats") if own_format else {})
     )
@@ -124,18 +126,24 @@ class Check:
         texts = (decode(files[name], f"cache/{self.run.slug}/{name}") for name in TEXT_FILES)
         return read_article(*texts), files
 
+    def verdict_on(self, article: Article) -> Mapping[str, Any]:
+        """The details of the last check of these very words; empty if there was none."""
+        text = text_id(article)
+        return next((past for past in self.run.past_details() if past.get("text") == text), {})
+
     def take_pinned(self, override: bool = False) -> Outcome:
         """No model is called, and the rules only warn. A text keeps the verdict it once had."""
         article, files = self.current_text()
         context = self.commission.context
-        known = self.run.origin if self.pinned else self.run.previous
+        known = self.verdict_on(article)
         verdict = Review(**known["review"]) if known else Review(decision="unreviewed", edited=True)
-        findings = check(article, context)
+        findings = sorted(check(article, context), key=lambda f: f.rule != "unsourced_figure")
         warnings = [] if verdict.edited else verdict.warnings
-        verdict.warnings = list(dict.fromkeys([*warnings, *map(describe, findings)]))
+        verdict.warnings = list(dict.fromkeys([*map(describe, findings), *warnings]))
         if override:
             verdict.decision, verdict.override = "pass", True
-        failing = findings if verdict.decision == "repair_needed" else []
+        failed = known and verdict.decision == "repair_needed"
+        failing = [Finding(**each) for each in known["findings"]] if failed else []
         return outcome(
             self.run.slug, article, verdict, context, self.brief,
             findings=failing, kept_files=files, pin=override,
@@ -157,8 +165,14 @@ class Check:
         if not orders:
             raise InputError(f"{where} asks for a repair. Say what is wrong under Findings.")
         loop = self.loop()
-        if self.pinned and (self.run.origin or {}).get("pass_decision") != "repair_needed":
+        if self.pinned and self.verdict_on(article).get("pass_decision") != "repair_needed":
             loop.accepted = {(f.rule, f.quote) for f in check(article, self.commission.context)}
         if loop.reviewer and self.run.previous["pass_decision"] != "repair_needed":
             loop.reviewer.read, loop.reviewer.objections = article, tuple(orders)
-        return self.ended(loop, loop.run(article, orders), pin=True)
+        try:
+            return self.ended(loop, loop.run(article, orders), pin=True)
+        except (RejectedReply, ContentFailure) as error:  # The person's objection must still stand.
+            del loop.rounds[1:]
+            failed = self.ended(loop, "repair_needed", pin=True)
+            again = f"Your findings stand in {where}. Change a word there to try again."
+            return replace(failed, failure=f"{error}\n{again}")

@@ -31,6 +31,7 @@ class ArticleStatus:
     stage: str = ""  # Where it stopped, is running, or would start again.
     message: str = ""
     decision: str | None = None
+    warnings: list[str] = field(default_factory=list)
     pinned: list[str] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
 
@@ -86,9 +87,10 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
         if article.status != "completed":
             article.stage = next(s for s in order if article.stages[s] == article.status)
             article.message = messages[slug].get(article.stage, "")
-        if article.stages[QUALITY_CHECK.name] == "completed":
-            checked = records.latest(slug, QUALITY_CHECK.name)
-            article.decision = checked.details.get("pass_decision") if checked else None
+        checked = records.latest(slug, QUALITY_CHECK.name)
+        if checked and article.stages[QUALITY_CHECK.name] == "completed":
+            article.decision = checked.details["pass_decision"]
+            article.warnings = checked.details["review"]["warnings"]
         article.spent = spent.get((slug,), article.spent)
     completed = [article.row for article in found.values() if article.status == "completed"]
     for plan in preview(workspace, completed):

@@ -8,7 +8,8 @@ from steps import names
 from steps.building import Build
 from steps.costs import Spending, spent_since
 from steps.engine.executor import Setback
-from steps.wording import count, some
+from steps.graph import QUALITY_CHECK
+from steps.wording import count, some, some_warnings
 
 LISTED = 10
 
@@ -21,13 +22,18 @@ class Summary:
     waiting_rewrites: list[str] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
     paths: list[str] = field(default_factory=list)
+    warnings: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, build: Build, selected: int) -> "Summary":
         setbacks, waiting = build.executor.setbacks, build.executor.waiting_rewrites
         built = [slug for slug in build.ended if slug not in setbacks and slug not in waiting]
-        paths = []
+        paths, warnings = [], {}
         for slug in built:
+            if QUALITY_CHECK.name in build.plans[slug].tasks:
+                checked = build.cache.records.latest(slug, QUALITY_CHECK.name)
+                if checked and (found := checked.details["review"]["warnings"]):
+                    warnings[slug] = found
             whole = len(build.plans[slug].recipes) == len(build.cache.graph.stages)
             paths.append(f"cache/{slug}/{names.ARTICLE if whole else ''}")
         spent = spent_since(build.workspace.store, build.last_entry)
@@ -38,6 +44,7 @@ class Summary:
             sorted(waiting),
             spent,
             paths,
+            warnings,
         )
 
     def data(self) -> dict[str, object]:
@@ -49,6 +56,8 @@ class Summary:
         for slug, (stage, status, message) in self.setbacks.items():
             causes[status, message].append(f"{stage}:{slug}")
         lines = []
+        for slug, warnings in list(self.warnings.items())[:LISTED]:
+            lines += [f"{slug}:", *(f"  {line}" for line in some_warnings(slug, warnings))]
         for (state, message), tasks in list(causes.items())[:LISTED]:
             lines += [f"{state.capitalize()}: {some(tasks, 3)}", indent(message, "  ")]
         if len(causes) > LISTED:

@@ -14,6 +14,13 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
+def some_warnings(slug: str, warnings: Sequence[str], most: int = 3) -> list[str]:
+    more = f"{len(warnings) - most} more warnings are in cache/{slug}/quality-check-report.md."
+    return [f"Warning: {warning[:240]}" for warning in warnings[:most]] + [more] * (
+        len(warnings) > most
+    )
+
+
 def some(names: Sequence[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more

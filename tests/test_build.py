@@ -113,6 +113,8 @@ BAD_INPUT = {
     "bad variable": (lambda s: s.append("prompts/repair.md", "{{ keywrod }}"), "mean `keyword`"),
     "missing column": (lambda s: s.append("prompts/review.md", "{{ row.city }}"), "city"),
     "broken template": (lambda s: s.write("prompts/write.md", "a\n{% if %}"), "prompts/write.md:2"),
+    "empty prompt": (lambda s: s.write("prompts/write.md", "{# #}"), "prompts/write.md is empty"),
+    "blind review": (lambda s: s.write("prompts/review.md", "Is it good?"), "add {{ article }}"),
     "unknown format": (lambda s: s.keywords({"keyword": "a", "format": "locl"}), "mean `local`"),
     "empty keywords": (lambda s: s.write("keywords.csv", ""), "pseo add"),
     "unpriced model": (lambda s: s.configure(text={"model": "mystery-1"}), "price = {"),

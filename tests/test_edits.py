@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from steps.content.artifacts import read_article
 from tests.site import SLUG
 from tests.standin import author
 
@@ -191,3 +192,81 @@ def test_a_cache_whose_store_was_lost_is_taken_as_edits(built):
     before = built.article()["content_markdown"]
     shutil.rmtree(built.root / ".pseo")
     assert built.bought() == [] and built.article()["content_markdown"] == before
+
+
+def test_an_objection_stands_when_its_repair_cannot_be_had(built):
+    quote = order_repair(built)
+    built.openai.authors |= dict.fromkeys(["repair", "reformat"], lambda *_: "No.")
+    assert "Your findings stand" in built.pseo("build", status=1).stdout
+    built.configure(rules={"min_words": 1400})
+    assert built.bought("pseo", "build", status=1) == []
+    assert quote.strip() in built.read(REPORT) and "decision: repair_needed" in built.read(REPORT)
+
+
+def test_saving_the_same_words_keeps_their_verdict(failed):
+    failed.write(CONTENT, failed.read(CONTENT).replace("\n", "\r\n").rstrip())
+    assert failed.bought("pseo", "build", status=1) == []
+    assert "This is padding" in failed.last.stdout and "pseo reset" in failed.last.stdout
+
+
+def test_a_repair_keeps_a_persons_links_and_adds_none(built):
+    mine = "See [our kit](https://example.com/kit) for teh details. ![A jar](/jar.png)"
+    built.replace(CONTENT, "## Conclusion\n\n", f"## Conclusion\n\n{mine}\n\n")
+    built.replace(REPORT, "decision: pass\n", "decision: repair_needed\n")
+    built.replace(REPORT, "\n---\n", "\n")  # The closing dashes are not needed.
+    built.append(REPORT, '\n- "teh details" has a typo.\n')
+    mended = mine.replace("teh", "the")
+    built.openai.authors["repair"] = lambda prompt, salt: {
+        "edits": [
+            author.repair(prompt)["edits"][0] | {"text": f"{mended} [x](https://evil.example)"}
+        ]
+    }
+    built.doit()
+    assert mended in built.read(CONTENT) and "evil" not in built.read(CONTENT)
+
+
+def test_warnings_are_shown_wherever_a_person_decides(built):
+    edit_text(built)
+    commands = [["build"], ["approve", SLUG, "--by", "Editor"], ["publish", "--to", "staging"]]
+    assert all("73%" in built.pseo(*command).stdout for command in commands)
+    assert "1 warning" in built.pseo("status").stdout
+
+
+def test_an_edit_that_a_pinned_text_overrides_says_so(built):
+    edit_text(built)
+    built.doit()
+    edit_text(built, f"{FOLDER}/article-draft.md")
+    assert "no effect while article-content.md is pinned" in built.doit().stdout
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [">\n  It's cold: #1\n  brew", "|-\n  It's cold: #1 brew", '"It\'s cold: #1 brew" # ok',
+     "It's cold: #1\nbrew", "'It's cold: #1 brew'"],
+)  # fmt: skip
+def test_metadata_is_read_as_people_type_it(typed):
+    article = read_article("# T\n\nText.", f"---\nMeta Description: {typed}\nMeta title: M\n---\n")
+    assert (article.meta_description, article.meta_title) == ("It's cold: #1 brew", "M")
+
+
+def test_an_editors_comments_stay_off_the_page(built):
+    built.replace(
+        CONTENT, "## Conclusion\n\n", "## Conclusion\n\n<!-- check\nthis -->Use `<!-- -->`. "
+    )
+    built.doit()
+    html = built.article()["content_html"]
+    assert "check" not in html and "<code>&lt;!-- --&gt;</code>" in html
+
+
+def test_an_article_follows_its_row_to_a_new_slug_unless_it_is_published(built):
+    edit_text(built)
+    built.keywords({"keyword": "cold brew ratio", "slug": "renamed"})
+    assert built.bought() == []
+    article = built.article("renamed")
+    assert MINE in article["content_markdown"] and article["slug"] == "renamed"
+    assert not (built.root / FOLDER).exists()
+    built.pseo("publish", "--to", "staging")
+    built.keywords({"keyword": "cold brew ratio", "slug": "again"})
+    advice = built.doit(status=2).stderr.rpartition("`pseo ")[2].partition("`")[0]
+    built.pseo(*advice.split())
+    assert built.bought() == [] and MINE in built.article("again")["content_markdown"]

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.site import SLUG
+from tests.standin import author
 
 FOLDER = f"cache/{SLUG}"
 ARTICLE = f"{FOLDER}/article.json"
@@ -48,6 +49,7 @@ FREE_CHANGES = {
     "move": move,
     "undo": edit_and_undo_a_prompt,
     "comment": lambda s: s.replace("prompts/write.md", "Write", "{# A note. #}\nWrite"),
+    "spaces": lambda s: s.replace("prompts/write.md", "\n\n", "  \n\n"),
     "line ends": lambda s: s.write(
         "prompts/_craft.md", s.read("prompts/_craft.md").replace("\n", "\r\n")
     ),
@@ -97,10 +99,13 @@ def test_a_new_rule_mends_articles_instead_of_rewriting_them(built):
     assert built.bought() == ["repair", "review"]
 
 
-def test_a_new_slug_or_the_same_request_from_two_rows_is_free(built):
-    built.keywords({"keyword": "cold brew ratio", "slug": "renamed"})
-    assert built.bought() == []
-    assert built.article("renamed")["content_html"] == built.article()["content_html"]
+def test_an_unused_product_name_leaves_a_repaired_article_alone(site):
+    site.openai.authors["review"] = lambda prompt, salt: (
+        author.review if "read it before" in prompt else author.objection
+    )(prompt)
+    assert "repair" in site.bought()
+    site.configure(site={"product_names": ["AeroPress"]})
+    assert site.bought() == []
 
 
 def test_a_paid_cover_outlives_a_rewrite_but_not_its_prompt(site):

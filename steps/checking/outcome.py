@@ -59,19 +59,25 @@ def outcome(
         "pass_decision": review.decision,
         "text": text_id(article),
         "review": review.model_dump(),
+        "findings": [vars(finding) for finding in findings],
         "scores": marks,
         "sources": [source.model_dump() for source in sources],
         "signature": signature(article.body),
     }
-    failure = _failure(slug, review, findings) if review.decision == "repair_needed" else None
+    failure = (
+        _failure(slug, review, findings, pin or bool(kept_files))
+        if review.decision == "repair_needed"
+        else None
+    )
     risks = ("No model has reviewed this text.",) if review.decision == "unreviewed" else ()
     return Outcome(files | dict(kept_files), details, (*risks, *review.warnings), failure, pin)
 
 
-def _failure(slug: str, review: Review, findings: Sequence[Finding]) -> str:
+def _failure(slug: str, review: Review, findings: Sequence[Finding], pinned: bool) -> str:
+    reset = f"`pseo reset {slug}` and " * pinned
     shown = "".join(f"  {describe(finding)[:300]}\n" for finding in findings[:SHOWN_FINDINGS])
     return (
         f"cache/{slug}/{names.CONTENT} still fails after {count(review.repairs, 'repair')}:\n"
         f"{shown}The research and the text are kept; {names.REPORT} has every finding. "
-        f"Edit the text and run `doit`, or run `pseo retry {slug}` for a new draft."
+        f"Edit the text and run `doit`, or run {reset}`pseo retry {slug}` for a new draft."
     )

@@ -1,5 +1,7 @@
 """The repairer: findings and the parts they concern go in, replacements come out."""
 
+import re
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +18,7 @@ from steps.drafting.commission import Commission
 from steps.prompting import fence
 
 PROMPTS = {"repair.md": ("findings", "parts", "evidence", "whole", "refused")}
+LINK = re.compile(r"!?\[[^\[\]]*\]\((?:[^()]|\([^()]*\))*\)|<?https?://[^\s<>]*[\w/]>?")
 EVIDENCE_TOKENS = 200
 MOST_TOKENS = {True: 5000, False: 3000}  # By whether the whole article is offered.
 
@@ -52,7 +55,8 @@ class Repairer:
             refused=refused,
         )
         reply = self.asker.ask(Repair, prompt, MOST_TOKENS[whole], round, variant=round)
-        patched = apply(article, [self._cleaned(edit) for edit in reply.edits], offered)
+        links = [*dict.fromkeys(LINK.findall(show(offered)))] if self.persons_text else []
+        patched = apply(article, [self._cleaned(edit, links) for edit in reply.edits], offered)
         # Two replacements could each hold half of a link, so the result is cleaned as well.
         return patched if self.persons_text else self.commission.cleaned(patched)
 
@@ -63,9 +67,15 @@ class Repairer:
         slices = slice_brief(self.brief, topics, self.commission.context.language, EVIDENCE_TOKENS)
         return passages_text(dict.fromkeys(passage for part in slices for passage in part))
 
-    def _cleaned(self, edit: Edit) -> Edit:
+    def _cleaned(self, edit: Edit, links: Sequence[str]) -> Edit:
+        """A person's own `links` are hidden from the clean-up, which would remove them."""
         clean = clean_line if edit.part.strip("[] ").lower() in METADATA else clean_fragment
-        return edit.model_copy(update={"text": clean(edit.text, self.commission.product_names)})
+        marks = {link: uuid.uuid4().hex for link in links}
+        text = LINK.sub(lambda found: marks.get(found[0], found[0]), edit.text)
+        text = clean(text, self.commission.product_names)
+        for link, mark in marks.items():
+            text = text.replace(mark, link)
+        return edit.model_copy(update={"text": text})
 
 
 def _line(finding: Finding, scope: list[Piece] | None) -> str:

@@ -9,10 +9,12 @@ from functools import partial
 import click
 
 from steps.cli.options import confirm, json_option, print_json, selection_options, yes_option
+from steps.engine.records import Records
 from steps.errors import InputError
 from steps.publishing import release
 from steps.publishing.approval import approve_all
 from steps.publishing.release import Result
+from steps.publishing.standing import Built
 from steps.selection import Selection
 from steps.settings.publish import STAGING, live_name
 from steps.wording import count, printable, some
@@ -42,9 +44,11 @@ def approve(selection: Selection, by: str, yes: bool, as_json: bool) -> None:
             report.append({"slug": slug, "approval": None, "message": outcome})
             line = f"{slug}: not approved. {outcome}"
         else:
-            report.append({"slug": slug, "approval": vars(outcome), "message": ""})
+            warnings = Built(Records(workspace.store), slug).warnings
+            report.append({"slug": slug, "approval": vars(outcome), "message": "\n".join(warnings)})
             override = ", as an override: no model has reviewed this text" * outcome.override
             line = f"{slug}: approved by {outcome.by} and pinned{override}."
+            line = "\n  ".join([line, *warnings])
         _say(line, as_json)
     if as_json:
         print_json({"articles": report})
@@ -153,7 +157,7 @@ def _report(
         for result in results:
             _say(_describe(result, dry_run), to_stderr=False)
         totals = ", ".join(f"{number:,} {action}" for action, number in tally.items())
-        click.echo(f"{env}: {totals}{' (dry run: nothing was sent)' * dry_run}.")
+        click.echo(f"{env}{' (a dry run, so nothing was sent), if run' * dry_run}: {totals}.")
         moved = tally["created"] or tally["withdrawn"]
         if moved and not dry_run and env == live_name(workspace.settings.publish):
             click.echo(

@@ -7,6 +7,7 @@ import click
 from steps.cli.options import json_option, print_json, print_table, selection_options
 from steps.selection import Selection
 from steps.status import ArticleStatus, near_duplicate_pairs, statuses
+from steps.wording import count
 from steps.workspace import Workspace
 
 LISTED_PAIRS = 20
@@ -43,6 +44,8 @@ def status(selection: Selection, as_json: bool) -> None:
 def _notes(article: ArticleStatus) -> str:
     cause = " ".join(article.message.split("\n")[:2])[:160]
     notes = ["pinned" * bool(article.pinned)]
+    if article.warnings:
+        notes.append(count(len(article.warnings), "warning"))
     if approval := article.approval:
         notes.append(f"approved by {approval.by}" if approval.valid else "changed since approval")
     for name, copy in article.published.items():

@@ -9,7 +9,10 @@ from steps.content.model import Article
 from steps.errors import InputError
 
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
-FIELD = re.compile(r"^([A-Za-z][\w -]*?)[ \t]*:[ \t]*(.*(?:\n[ \t]+\S.*)*)", re.M)
+FIELD = re.compile(
+    r"^([A-Za-z][\w -]*?)[ \t]*:[ \t]*(.*(?:\n(?!---|#|(?:[\w-]+|(?i:meta \w+))[ \t]*:)[ \t]*\S.*)*)",
+    re.M,
+)
 TITLE = re.compile(r"\A\s*#[ \t]+(.+)\n*")
 
 
@@ -25,19 +28,17 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
 
 def read_fields(text: str) -> dict[str, str]:
     """Read `key: value` lines. People type colons and # in titles, which YAML would misread."""
-    return {
-        re.sub(r"[ -]", "_", key.lower()): _unquote(" ".join(value.split()))
-        for key, value in FIELD.findall(text)
-    }
+    return {re.sub(r"[ -]", "_", key.lower()): _value(value) for key, value in FIELD.findall(text)}
 
 
-def _unquote(value: str) -> str:
-    if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
-        return value
-    try:
-        return str(yaml.safe_load(value))
-    except yaml.YAMLError:
-        return value[1:-1] if value[0] == "'" else value
+def _value(text: str) -> str:
+    """YAML's quoted and block forms are read as YAML; anything else is taken as it stands."""
+    if re.match(r"""["']|[>|][+-]?[ \t]*\n""", text):
+        try:
+            text = yaml.load(f"key: {text}", yaml.BaseLoader)["key"]
+        except yaml.YAMLError:
+            text = re.sub(r"(?s)\A'(.*)'\s*\Z", r"\1", text)  # An apostrophe typed inside quotes.
+    return " ".join(text.split())
 
 
 def split_title(text: str) -> tuple[str, str]:

@@ -17,6 +17,7 @@ SOURCE_IDS = r"(?:S\d+|facts|row)(?:\s*(?:[,;，、&–-]|and)\s*(?:S?\d+|facts|
 SOURCE_MARKER = re.compile(
     rf"(?<!\\)[\[【](?:[Ss]ources?:? ?)?(?!row\]){SOURCE_IDS}[\]】]|(?<!\w)\[row\]"
     rf"|\([Ss]ources?:? {SOURCE_IDS}\)|\(\[{SOURCE_IDS}\]\)"
+    r"|(?:\(S\d{1,2}(?:, ?S\d{1,2})*\)|(?<=[ .])(?:\[\d{1,2}\])+)(?=[.,;]|$)"
 )
 WRAPPER = re.compile(r"\A\s*(`{3,})(?:markdown|md)[ \t]*\n(.*\n)\1\s*\Z", re.S)
 FAQ_NAMES = re.compile(

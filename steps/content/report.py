@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from steps.content.artifacts import split_front_matter, with_front_matter
+from steps.content.artifacts import read_fields, with_front_matter
 from steps.content.document import Decision
 from steps.content.evidence import Claim
 from steps.content.model import Article, Finding
@@ -20,7 +20,8 @@ HELP = (
 
 
 def text_id(article: Article) -> str:
-    return fingerprint(vars(article))[:12]
+    """Spacing and line ends, which editors change unasked, make no other text."""
+    return fingerprint([text.split() for text in vars(article).values()])[:12]
 
 
 def describe(finding: Finding, title_lines: int = 2) -> str:
@@ -64,11 +65,19 @@ def _claim(claim: Claim) -> str:
     return f"**{claim.text}** in “{claim.sentence}”\n  - {' '.join(source.split())}"
 
 
+def _head_and_body(report: str) -> tuple[str, str]:
+    """A decision counts even when the dashes around it were lost."""
+    report = re.sub(r"\r\n?", "\n", report)
+    end = re.search(r"^# |^## |(?<=\n)---[ \t]*$|\Z", report.lstrip(), re.M)
+    cut = len(report) - len(report.lstrip()) + (end.start() if end else 0)
+    return report[:cut], report[cut:].removeprefix("---")
+
+
 def read_decision(report: str) -> tuple[str, str]:
     """The decision, and the id of the text it is about. Either may be missing."""
-    fields, _ = split_front_matter(report.replace("\r\n", "\n"))
-    decision = fields.get("decision", "").partition("#")[0].strip().lower()
-    return re.sub(r"[ -]", "_", decision), fields.get("text", "")
+    fields = read_fields(_head_and_body(report)[0])
+    decision = re.split(r"[#.]", fields.get("decision", ""))[0].strip().lower()
+    return re.sub(r"[ -]", "_", decision), fields.get("text", "")[:12]
 
 
 def classify(
@@ -87,7 +96,7 @@ def read_findings(report: str, original: str) -> list[Finding]:
     generated = {line.strip() for line in original.split("\n")}
     items: list[str] = []
     listed = continues = False
-    for line in map(str.strip, split_front_matter(report)[1].split("\n")):
+    for line in map(str.strip, _head_and_body(report)[1].split("\n")):
         bullet = re.match(r"(?:[-*+]|\d+[.)])\s+", line)
         if line.startswith("#"):
             listed = line.lower() == FINDINGS.lower()

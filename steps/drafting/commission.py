@@ -10,11 +10,13 @@ from steps.content.cleanup import clean
 from steps.content.language import length_unit
 from steps.content.model import Article, Source
 from steps.content.rules import Context, describe, section_headings
+from steps.errors import InputError
 from steps.inputs.row import Row
 from steps.prompting import Prompter
 from steps.workspace import Workspace
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+SUBJECTS = {"review.md": "article", "repair.md": "parts"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,6 @@ class Commission:
         return self.prompter.render(
             name,
             rules=describe(self.context),
-            product_names=self.product_names,
             unit=length_unit(self.context.language),
             **variables,
         )
@@ -51,7 +52,15 @@ class Commission:
     def try_prompts(self, prompts: Mapping[str, Sequence[str]]) -> None:
         """Fill each in with blanks for its own variables, so that faults show before spending."""
         for name, variables in prompts.items():
-            self.prompt(name, **{key: 1 if key == "words" else "" for key in variables})
+            needed = SUBJECTS.get(name)
+            if needed and needed not in self.prompter.prompts.parse(name).variables:
+                raise InputError(
+                    f"prompts/{name} must show the model the text: add {{{{ {needed} }}}}."
+                )
+            if not self.prompt(name, **{key: 1 if key == "words" else "" for key in variables}):
+                raise InputError(
+                    f"prompts/{name} is empty. Write it, or delete it to use pseo's own."
+                )
 
     def cleaned(self, article: Article) -> Article:
         return clean(

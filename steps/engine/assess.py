@@ -44,7 +44,7 @@ class Verdict:
             return ["not built yet"]
         return [
             name if name.startswith((PIN, TAKE)) else f"{name} changed" for name in self.changed
-        ] or ["not finished"]
+        ] or ["not in the cache" if self.stored else "not finished"]
 
 
 def with_pins(inputs: Mapping[str, str], pins: Mapping[str, str]) -> dict[str, str]:

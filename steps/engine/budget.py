@@ -132,6 +132,11 @@ class Budget:
             held = sum(max(self._still_expected(s), self._flying[s]) for s in self._admitted)
             needed = self._set_aside + held + max(self._still_expected(slug), charge.micro_usd)
             may_pass = bool(self._admitted) and self._total + needed - held <= self.run_limit
+        if needed > self.run_limit and not (self._total or self._admitted or self._set_aside):
+            return (
+                f"budget.run_usd ({dollars(self.run_limit)}) is less than one article may cost. "
+                f"Raise it to {dollars(needed + 10_000)} or more in pseo.toml."
+            ), False
         if self._total + needed > self.run_limit:
             return (
                 f"Too little is left of budget.run_usd ({dollars(self.run_limit)}). Everything "

@@ -147,7 +147,6 @@ class Executor:
             outcome = self.purchases.retrying(ATTEMPTS, PassingFault, RejectedReply)(attempt)
         except (ContentFailure, RejectedReply) as error:
             if verdict.mail:  # The text it was about must stay the stage's latest result.
-                records.set_mail(slug, None)
                 raise
             outcome = Outcome({}, failure=explain(error))
         with records.store.transaction():

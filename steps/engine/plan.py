@@ -95,7 +95,7 @@ def plan_article(cache: Cache, slug: str, recipes: Mapping[str, Recipe]) -> Plan
             failed.add(stage.name)
             plan.steps.append(Step(stage, "failed", [verdict.stored.failure]))
         elif not cache.in_place(slug, verdict):
-            plan.steps.append(Step(stage, "restore", ["kept in the store"]))
+            plan.steps.append(Step(stage, "restore", verdict.reasons))
     return plan
 
 

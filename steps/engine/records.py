@@ -1,7 +1,7 @@
 """What the store knows about each stage of each article."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +15,9 @@ AGENT = "agent"  # The provider, in the ledger, of an outside program's run.
 def agent_log(reply: str) -> str:
     """Where the log inside a stored reply is written out for people to read."""
     return f".pseo/logs/{reply}.log"
+
+
+BY_SLUG = ("results", "records", "attempts", "targets", "versions", "pins", "takes", "ledger")
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,15 @@ class Records:
     def set_take(self, slug: str, name: str, take: int) -> None:
         self.store.query("REPLACE INTO takes VALUES (?, ?, ?)", [slug, name, take])
         self.unstamp(slug)
+
+    def rename(self, old: str, new: str, notes: Sequence[str]) -> None:
+        """`notes` names the kinds of note, kept by slug, that move too."""
+        for table in BY_SLUG:
+            self.store.query(f"UPDATE OR REPLACE {table} SET slug = ? WHERE slug = ?", [new, old])
+        for kind in ("mail", *notes):
+            sql = "UPDATE OR REPLACE notes SET key = ? WHERE kind = ? AND key = ?"
+            self.store.query(sql, [new, kind, old])
+        self.unstamp(old)
 
     def unstamp(self, slug: str) -> None:
         self.store.query("DELETE FROM stamps WHERE slug = ?", [slug])

@@ -116,6 +116,10 @@ class Run:
         """The details of the last result that held exactly the pinned files, if any did."""
         return self._origin.details if self._origin else None
 
+    def past_details(self) -> list[Mapping[str, Any]]:
+        """Of every result that the stage has reached for this article, newest first."""
+        return [result.details for result in self._records.results(self.slug, self._payer.stage)]
+
     def details(self, stage: str) -> Mapping[str, Any]:
         return self._earlier[stage].details
 

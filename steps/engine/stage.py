@@ -20,6 +20,7 @@ class Mailbox:
 
     name: str
     classify: Callable[[bytes, Mapping[str, Any]], MailKind]  # Given the last result's details.
+    hint: str  # For a person whose note may have been meant as more.
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,10 @@ class Targets:
         self.records.pin(slug, files)
         self.records.add_version(slug, stage.name, "edit", files)
         edited = " and ".join(name for name in stage.editable if name in edits)
-        self.notify(slug, f"your edit of {edited} is adopted and pinned")
+        message = f"your edit of {edited} is adopted and pinned"
+        if later := sorted(self.records.wishes(slug).pins.keys() & {*stage.held_by} - files.keys()):
+            message += f", but has no effect while {later[0]} is pinned; see `pseo reset --help`"
+        self.notify(slug, message)
 
     def _keep(self, slug: str, stage: Stage, name: str, blob: str) -> None:
         version = self.records.add_version(slug, stage.name, "edit", {name: blob})
@@ -81,6 +84,7 @@ class Targets:
         if kind == "note":
             annotated = replace(latest, files=latest.files | {name: blob})
             self.records.save_result(slug, stage.name, key, annotated)
+            self.notify(slug, f"your edit of {name} is kept as a note. {stage.mailbox.hint}")
         elif kind == "outdated":
             self.notify(slug, f"{name} is about an earlier text and was not used; {saved}")
 

@@ -102,6 +102,7 @@ class Sender:
                 if problem := problems.get(row.slug) or (live and live.objection(built)):
                     raise Refused(problem)
                 results.append(self._expect(built, times))
+                results[-1].notes += built.warnings
                 titles[row.slug] = built.data["title"]
             except Refused as refusal:
                 results.append(Result(row.slug, "refused", message=str(refusal)))

@@ -11,6 +11,7 @@ from steps.files import fingerprint
 from steps.graph import ARTICLE, IMAGE, QUALITY_CHECK
 from steps.publishing.posts import posts_of
 from steps.services.publish.post import Post
+from steps.wording import some_warnings
 
 APPROVAL = "approval"
 LINK_TAG = re.compile(r"</?a\b[^>]*>")
@@ -62,6 +63,10 @@ class Built:
     @property
     def approvable(self) -> dict[str, str]:
         return {name: self.blobs[name] for name in (names.CONTENT, names.METADATA, names.COVER)}
+
+    @property
+    def warnings(self) -> list[str]:
+        return some_warnings(self.slug, self.data["review"]["warnings"])
 
     @property
     def visible(self) -> str:

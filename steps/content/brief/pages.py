@@ -72,7 +72,7 @@ def read_pages(sources: Sequence[Source], keyword: str, language: str) -> list[P
     sources = [replace(source, text=source.text[:MAX_CHARACTERS]) for source in sources]
     pages = []
     for source in sources:
-        is_notes = not re.search(r"://|\.html?$", source.location, re.I)
+        is_notes = not re.search(r"://|\.x?html?(?:\.gz)?$", source.location, re.I)
         brands = [] if is_notes else brand_names(source, sources, keyword, language)
         text = " ".join(block.text for block in blocks(source.text))
         vocabulary = frozenset(terms(text, language))

@@ -17,7 +17,7 @@ def unsourced_figure(article: Article, context: Context) -> Iterator[Finding]:
         site_name=context.site_name,
     ):
         if not claim.support:
-            message = f'"{claim.text}": {claim.reason}'
+            message = claim.reason
             yield Finding("unsourced_figure", message, claim.sentence, claim.line, claim.part)
 
 

@@ -43,6 +43,7 @@ AI_REMARK = re.compile(
     | \bi\ (?:cannot|can['’]t)\ (?:fulfill?|assist\ with|help\ with)\ (?:this|that)\ request
     | ^(?:(?:sure|certainly|of\ course)[,!.]\ )? here(?:\ is|['’]s)\ (?:the|your)
         \ (?:(?:revised|rewritten|requested|updated|seo-optimi[sz]ed)\ )?(?:article|blog\ post)\b
+    | \blet\ me\ know\ if\ you(?:\ would|['’]d)?\ (?:like|want|need)\ (?:any|me\ to)\b
     | \bthe\ (?:provided|supplied)\ (?:sources|evidence|brief)\b
     | \bals\ (?:ki|ki-sprachmodell|sprachmodell)\ (?:kann|habe|bin)\ ich
     | \bcomo\ (?:una?\ )?(?:modelo\ de\ (?:lenguaje|linguagem)(?:\ de\ ia)?|ia),\ (?:no|não)\b
