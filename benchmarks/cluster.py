@@ -15,7 +15,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from steps.cluster import NOTE, NOTE_VERSION
+from steps.editorial.cluster import NOTE, NOTE_VERSION
 from steps.research import query_of
 from steps.workspace import Workspace
 

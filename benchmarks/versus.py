@@ -18,7 +18,7 @@ import click
 
 from benchmarks import recipe
 from benchmarks.measure import measure
-from benchmarks.timed_services import PATHS, TimedServices, path_of, read_pages
+from benchmarks.timed_services import PATHS, TimedServices, path_of, read_pages, true_claims
 from steps.workspace import Workspace
 from tests.site import Site
 from tests.standin import author, search
@@ -85,9 +85,10 @@ def compare(folder, pages, scale):
             print(f"| {path} | {name} | {cost} | {took} |")
 
 
-def throughput(folder, pages, scale, articles):
+def throughput(folder, source, scale, articles):
     """The bound keeps every job busy with nothing but waiting for a service."""
-    site, _, _ = prepare(folder / "throughput", pages, scale, articles)
+    site, services, _ = prepare(folder / "throughput", read_pages(source), scale, articles)
+    services.claims = true_claims(source) if source else {}
     run = measure([sys.executable, "-m", "doit", "-n", str(JOBS)], site.root, site.env)
     slowest_page, waiting = defaultdict(float), 0
     for request in site.standin.requests:
@@ -111,7 +112,7 @@ def throughput(folder, pages, scale, articles):
 def main(source, scale, articles):
     with tempfile.TemporaryDirectory() as folder:
         if articles:
-            throughput(Path(folder), read_pages(source), scale, articles)
+            throughput(Path(folder), source, scale, articles)
         else:
             compare(Path(folder), read_pages(source), scale)
 

@@ -5,13 +5,13 @@ import random
 from dataclasses import replace
 
 from steps import names
-from steps.building import Build
+from steps.builds.building import Build
+from steps.builds.freshness import Freshness
+from steps.builds.planning import recipes
 from steps.content.originality import signature
 from steps.engine.plan import Plan
 from steps.engine.stage import Outcome
 from steps.files import to_json
-from steps.freshness import Freshness
-from steps.planning import recipes
 from steps.workspace import Workspace
 from tests.site import Site
 

@@ -16,20 +16,20 @@ from doit.doit_cmd import DoitMain
 from doit.exceptions import InvalidDodoFile
 from doit.task import Task
 
-from steps import locking
+from steps.builds import locking
+from steps.builds.freshness import Freshness
+from steps.builds.order import Order
+from steps.builds.progress import Reporter
 from steps.engine.doit_glue import RecordedDigests, StageTask
 from steps.engine.stage import Graph
 from steps.errors import InputError, did_you_mean
 from steps.explain import exit_on_error
-from steps.freshness import Freshness
 from steps.graph import build_graph
-from steps.order import Order
-from steps.progress import Reporter
 from steps.selection import Selection
 from steps.workspace import Workspace
 
 if TYPE_CHECKING:
-    from steps.building import Build
+    from steps.builds.building import Build
 
 Wanted = dict[str, list[str]]  # Slug to the stages asked for.
 
@@ -101,7 +101,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         rows = freshness.doubtful(map(workspace.row, wanted))
         if not rows:
             return []
-        from steps.building import Build
+        from steps.builds.building import Build
 
         build = self.reporter.build = Build(workspace, freshness, self.reporter.say)
         stages = {row.slug: _with_ancestors(graph, wanted[row.slug]) for row in rows}
@@ -116,7 +116,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
     def _all_tasks(
         self, workspace: Workspace, graph: Graph, wanted: Wanted, explained: bool
     ) -> list[StageTask]:
-        from steps.building import Build
+        from steps.builds.building import Build
 
         build = Build(workspace, Freshness(workspace), lambda text: None)
         rows = [workspace.row(slug) for slug in wanted]

@@ -43,7 +43,7 @@ class Selection:
                     hint = did_you_mean(wanted, known)
                     raise InputError(f"No article is in the {column} `{wanted}`.{hint}")
         if self.status:
-            from steps.status import statuses
+            from steps.reports.status import statuses
 
             rows = [found.row for found in statuses(workspace, rows) if found.has(self.status)]
             if not rows:

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 ENTRY_POINTS = {"pseo": "steps.cli", "doit": "doit.__main__"}
-PRELOADED = ["genai_prices", "doit.__main__", "tests.commands", "steps.loader", "steps.summary"]
+PRELOADED = [
+    "genai_prices",
+    "doit.__main__",
+    "tests.commands",
+    "steps.loader",
+    "steps.builds.summary",
+]
 PRELOADED += [
     f"steps.{name}" for name in ("write", "quality_check", "image", "article", "analysis")
 ]

@@ -1,7 +1,7 @@
 import csv
 import io
 
-from steps.cluster import likely_duplicates
+from steps.editorial.cluster import likely_duplicates
 from steps.workspace import Workspace
 from tests.site import SLUG
 from tests.standin.search import Search

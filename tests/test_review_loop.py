@@ -60,6 +60,11 @@ def test_a_broken_rule_is_repaired_in_place_before_any_review(site):
     assert calls["repair"]["output_tokens"] < calls["write"]["output_tokens"] / 5
 
 
+def test_an_indented_sentence_is_not_taken_for_code(site):
+    drafts_with(site, lambda body: body.replace("\n\n### ", "\n\n    It saves 73%.\n\n### ", 1))
+    assert "repair" in site.bought() and "73%" not in site.article()["content_markdown"]
+
+
 def test_a_second_review_reads_only_what_changed(site):
     site.openai.authors["review"] = in_turn(author.objection, author.review)
     site.doit()

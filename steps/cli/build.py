@@ -5,11 +5,11 @@ import sys
 
 import click
 
+from steps.builds.order import Order
 from steps.cli.options import json_option, print_json, print_table, selection_options, yes_option
 from steps.engine.stage import Estimate
 from steps.errors import InputError
 from steps.loader import run_doit
-from steps.order import Order
 from steps.selection import Selection
 from steps.wording import count
 from steps.workspace import Workspace
@@ -42,7 +42,7 @@ def build(
     os.chdir(workspace.root)
     order = Order(selection, rewrite=rewrite or yes, duplicates=yes, jobs=jobs, as_json=as_json)
     if batch:
-        from steps.waves import build_in_waves
+        from steps.builds.waves import build_in_waves
 
         status, reporter = build_in_waves(workspace, order, wait=not no_wait)
     elif no_wait:
@@ -59,8 +59,8 @@ def build(
 @json_option
 def plan(selection: Selection, as_json: bool) -> None:
     """Show what a build would run, why and at what price. No request is made."""
-    from steps import planning
-    from steps.forecast import Forecast
+    from steps.builds import planning
+    from steps.builds.forecast import Forecast
 
     forecast = Forecast.of(Workspace.find(), selection)
     if as_json:

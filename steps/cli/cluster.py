@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 import click
 
-from steps import cluster as clusters
 from steps.cli.options import confirm, json_option, print_json, print_table, yes_option
 from steps.content.clustering import Advice
+from steps.editorial import cluster as clusters
 from steps.money import dollars
 from steps.wording import count
 from steps.workspace import Workspace

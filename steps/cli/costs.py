@@ -6,8 +6,8 @@ import sys
 import click
 
 from steps.cli.options import json_option, print_json, print_table, selection_options
-from steps.costs import GROUPS, Spending, ledger_rows, spent_by
 from steps.inputs.cells import to_cell
+from steps.reports.costs import GROUPS, Spending, ledger_rows, spent_by
 from steps.selection import Selection
 from steps.workspace import Workspace
 

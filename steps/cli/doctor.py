@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from steps.cli.options import json_option, print_json
-from steps.doctor import diagnose
+from steps.reports.doctor import diagnose
 from steps.wording import count
 from steps.workspace import Workspace
 

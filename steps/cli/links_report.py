@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from steps.cli.options import json_option, print_json, print_table
-from steps.link_report import LinkReport, link_report
+from steps.reports.link_report import LinkReport, link_report
 from steps.workspace import Workspace
 
 

@@ -6,11 +6,11 @@ from contextlib import redirect_stdout
 
 import click
 
-from steps import refresh as refreshing
+from steps.builds.planning import price_range
 from steps.cli.build import build
 from steps.cli.options import confirm, json_option, print_json, selection_options, yes_option
+from steps.editorial import refresh as refreshing
 from steps.errors import InputError
-from steps.planning import price_range
 from steps.selection import Selection
 from steps.wording import count, printable
 from steps.workspace import Workspace

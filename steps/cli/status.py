@@ -5,8 +5,8 @@ from collections import Counter
 import click
 
 from steps.cli.options import json_option, print_json, print_table, selection_options
+from steps.reports.status import ArticleStatus, near_duplicate_pairs, statuses
 from steps.selection import Selection
-from steps.status import ArticleStatus, near_duplicate_pairs, statuses
 from steps.wording import count
 from steps.workspace import Workspace
 

@@ -2,7 +2,7 @@
 
 import click
 
-from steps import planning, versions
+from steps.builds import planning
 from steps.cli.build import build
 from steps.cli.options import (
     confirm,
@@ -12,6 +12,7 @@ from steps.cli.options import (
     selection_options,
     yes_option,
 )
+from steps.editorial import versions
 from steps.errors import InputError
 from steps.inputs.row import Row
 from steps.selection import Selection

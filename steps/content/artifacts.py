@@ -9,10 +9,8 @@ from steps.content.model import Article
 from steps.errors import InputError
 
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
-FIELD = re.compile(
-    r"^([A-Za-z][\w -]*?)[ \t]*:[ \t]*(.*(?:\n(?!---|#|(?:[\w-]+|(?i:meta \w+))[ \t]*:)[ \t]*\S.*)*)",
-    re.M,
-)
+NEXT_FIELD = r"---|#|(?:[\w-]+|(?i:meta \w+))[ \t]*:"
+FIELD = re.compile(rf"^([A-Za-z][\w -]*?)[ \t]*:[ \t]*(.*(?:\n(?!{NEXT_FIELD})[ \t]*\S.*)*)", re.M)
 TITLE = re.compile(r"\A\s*#[ \t]+(.+)\n*")
 
 

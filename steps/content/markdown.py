@@ -13,6 +13,7 @@ from steps.content.memo import ARTICLES
 EXTENSIONS = ["table", "strikethrough"]
 SAFE_URL = re.compile(r"(?:https?|mailto|tel):|(?![^/?#]*:)", re.I)  # Or relative.
 CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)", re.S)
+INDENTED_PROSE = re.compile(r"[^{}=<>_\\]+[.!?。]\s*")
 INLINE_SIGN = re.compile(r"[\n\\`*_~\[<&]")
 
 
@@ -74,7 +75,9 @@ def blocks(markdown: str) -> tuple[Block, ...]:
         elif token.nesting == -1:
             opened.pop()
         elif token.type in ("fence", "code_block"):
-            found.append(Block("code", token.content, start + 1, end))
+            # A sentence that was merely indented must not escape the rules as code.
+            is_prose = token.type == "code_block" and INDENTED_PROSE.fullmatch(token.content)
+            found.append(Block("paragraph" if is_prose else "code", token.content, start + 1, end))
         elif token.type == "inline":
             text, parent = plain_text(token), opened[-1]
             tags = {outer.tag for outer in opened}

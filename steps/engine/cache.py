@@ -1,14 +1,14 @@
 """Keeps cache/ and the records in step."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from steps.engine.assess import Verdict, assess, with_pins
 from steps.engine.records import Records, Result, Wishes
 from steps.engine.result_file import result_file
-from steps.engine.stage import Graph, Recipe, Stage
+from steps.engine.stage import Graph, Stage
 from steps.engine.store import Store
 from steps.engine.targets import Notify, Targets
 from steps.files import digest, fingerprint
@@ -20,6 +20,7 @@ class Cache:
         self.graph = graph
         self.records = Records(store)
         self.targets = Targets(folder, self.records, notify)
+        self.assess = partial(assess, self.records, graph)
 
     def adopt_edits(self, slug: str) -> None:
         with self.store.transaction():
@@ -29,17 +30,6 @@ class Cache:
     def earlier(self, slug: str, stage: Stage) -> dict[str, Result]:
         found = {name: self.records.latest(slug, name) for name in self.graph.ancestors[stage.name]}
         return {name: result for name, result in found.items() if result}
-
-    def assess(
-        self,
-        slug: str,
-        stage: Stage,
-        recipe: Recipe,
-        earlier: Mapping[str, Result],
-        wishes: Wishes,
-        rewrite_waits: bool = False,
-    ) -> Verdict:
-        return assess(self.records, self.graph, slug, stage, recipe, earlier, wishes, rewrite_waits)
 
     def in_place(self, slug: str, verdict: Verdict) -> bool:
         if not (verdict.recorded and verdict.stored):

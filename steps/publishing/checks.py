@@ -8,8 +8,8 @@ from html import unescape
 from steps.inputs.row import Row
 from steps.publishing.posts import posts_in
 from steps.publishing.standing import Built
+from steps.reports.status import near_duplicate_pairs
 from steps.settings.publish import STAGING
-from steps.status import near_duplicate_pairs
 from steps.wording import some
 from steps.workspace import Workspace
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from steps import locking
-from steps.building import Build
+from steps.builds import locking
+from steps.builds.building import Build
+from steps.builds.freshness import Freshness
+from steps.builds.order import Order
+from steps.builds.planning import open_cache, preview
 from steps.engine.cache import Cache
-from steps.freshness import Freshness
 from steps.graph import ARTICLE
 from steps.inputs.row import Row
-from steps.order import Order
-from steps.planning import open_cache, preview
 from steps.workspace import Workspace
 
 

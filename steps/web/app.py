@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from steps import __version__
-from steps.editing import Conflict
+from steps.editorial.editing import Conflict
 from steps.explain import EXPECTED, explain
 from steps.web import api, pages, staging
 from steps.web.access import Access, Guard

@@ -8,11 +8,11 @@ from typing import Annotated, Any, TypeVar, cast
 
 from fastapi import Depends, Request
 
-from steps import locking
-from steps.approving import LaterApprovals
-from steps.background import Builds
+from steps.builds import locking
+from steps.builds.background import Builds
 from steps.content.model import BankPage
-from steps.editing import Conflict
+from steps.editorial.approving import LaterApprovals
+from steps.editorial.editing import Conflict
 from steps.engine.stamps import describe_file
 from steps.files import fingerprint
 from steps.inputs import keywords

@@ -8,14 +8,16 @@ import fontpkg
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 
-from steps import names, planning, versions
-from steps.detail import Detail
-from steps.editing import REFUSED
-from steps.forecast import Forecast
+from steps import names
+from steps.builds import planning
+from steps.builds.forecast import Forecast
+from steps.editorial import versions
+from steps.editorial.editing import REFUSED
 from steps.graph import QUALITY_CHECK
-from steps.overview import Overview, page_of
 from steps.publishing.environments import environments
-from steps.status import statuses
+from steps.reports.detail import Detail
+from steps.reports.overview import Overview, page_of
+from steps.reports.status import statuses
 from steps.web.api.articles import Edit
 from steps.web.api.common import CallId, Choice, Search, Shown
 from steps.web.changes import changes

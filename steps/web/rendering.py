@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from steps import planning
+from steps.builds import planning
 from steps.content.render import render_html
 from steps.money import dollars
 from steps.wording import count

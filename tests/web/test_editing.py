@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from steps import locking
+from steps.builds import locking
 from steps.web import desk
 from steps.web.changes import changes
 from steps.workspace import Workspace

@@ -6,13 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
-from steps import editing, locking, names, versions
+from steps import names
+from steps.builds import locking
 from steps.content.model import Article
-from steps.detail import Detail
-from steps.overview import Overview, page_of
+from steps.editorial import editing, versions
 from steps.publishing.settling import exclusively, settle
+from steps.reports.detail import Detail
+from steps.reports.overview import Overview, page_of
+from steps.reports.status import statuses
 from steps.selection import Selection
-from steps.status import statuses
 from steps.web.api.common import Body, CallId, Data, Search, Seen, Shown
 from steps.web.desk import Here
 

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from steps import versions
-from steps.forecast import Forecast
-from steps.overview import Overview
-from steps.planning import open_cache
+from steps.builds.forecast import Forecast
+from steps.builds.planning import open_cache
+from steps.editorial import versions
+from steps.reports.overview import Overview
 from steps.selection import Selection
 from steps.web.api.common import Body, Choice, Data
 from steps.web.desk import Here

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Path
 from pydantic import BaseModel, ConfigDict, Field
 
-from steps.detail import Detail
 from steps.errors import InputError
-from steps.overview import Place
+from steps.reports.detail import Detail
+from steps.reports.overview import Place
 from steps.selection import STATUSES, Selection
 from steps.web.desk import Here
 

@@ -6,8 +6,9 @@ from datetime import date
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from steps import editing, locking
-from steps.approving import approve_as_read
+from steps.builds import locking
+from steps.editorial import editing
+from steps.editorial.approving import approve_as_read
 from steps.errors import InputError
 from steps.publishing import release
 from steps.publishing.environments import environments

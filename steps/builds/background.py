@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from steps import locking
+from steps.builds import locking
 from steps.selection import Selection
 from steps.workspace import Workspace
 

@@ -7,12 +7,13 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from steps import locking, names
-from steps.costs import Spending, spent_by
+from steps import names
+from steps.builds import locking
 from steps.graph import ARTICLE
 from steps.inputs.row import Row
 from steps.lazy import cached_property
 from steps.publishing import posts, standing
+from steps.reports.costs import Spending, spent_by
 from steps.services.publish.post import PUBLIC
 from steps.settings.publish import live_name
 from steps.workspace import Workspace

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from steps.building import buyer
+from steps.builds.building import buyer
 from steps.content.clustering import Advice, Bank, Keyword, advise
 from steps.engine.records import Records
 from steps.engine.stage import Estimate

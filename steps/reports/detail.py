@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from steps import names
+from steps.builds.planning import open_cache
 from steps.checking.review import claims_of
 from steps.content.artifacts import split_title
 from steps.content.brief import read_brief
@@ -16,17 +17,16 @@ from steps.content.model import Article, Finding, Source
 from steps.content.report import FINDINGS, NONE, read_findings, text_id
 from steps.content.rules import Context, active_rules, check
 from steps.content.scores import scores
-from steps.costs import ledger_rows
 from steps.drafting.commission import Commission
-from steps.editing import current_file, current_text
+from steps.editorial.editing import current_file, current_text
 from steps.engine.records import Result
 from steps.errors import InputError
 from steps.files import decode, digest, to_json
 from steps.graph import ARTICLE, INTERNAL_LINKED, PAGES, QUALITY_CHECK
 from steps.lazy import cached_property
 from steps.pages import INDEX
-from steps.planning import open_cache
-from steps.status import ArticleStatus, statuses
+from steps.reports.costs import ledger_rows
+from steps.reports.status import ArticleStatus, statuses
 from steps.workspace import Workspace
 
 

@@ -7,7 +7,11 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from steps import locking
+from steps.builds import locking
+from steps.builds.freshness import Freshness
+from steps.builds.order import Order
+from steps.builds.planning import describe_rewrites, describe_skipped, open_cache, recipes
+from steps.builds.renaming import move, renamed
 from steps.calls import Buy, Call, T
 from steps.engine.budget import Budget
 from steps.engine.executor import Executor
@@ -18,13 +22,9 @@ from steps.engine.records import Records, Result
 from steps.engine.stage import Recipe, Stage
 from steps.errors import InputError, PseoError
 from steps.explain import EXPECTED, explain
-from steps.freshness import Freshness
 from steps.graph import QUALITY_CHECK
 from steps.inputs.row import Row
 from steps.money import micro
-from steps.order import Order
-from steps.planning import describe_rewrites, describe_skipped, open_cache, recipes
-from steps.renaming import move, renamed
 from steps.wording import count
 from steps.workspace import Workspace
 
@@ -141,7 +141,7 @@ class Build:
 
     def _collect_batches(self) -> None:
         if self.workspace.store.notes("batch"):
-            from steps.batches import Submissions
+            from steps.builds.batches import Submissions
 
             try:
                 Submissions(self.workspace, self.purchases).collect()
@@ -150,7 +150,7 @@ class Build:
 
     def submit_batches(self) -> None:
         if (queue := self.purchases.deferred.queue) and not self.purchases.stopping.is_set():
-            from steps.batches import Submissions
+            from steps.builds.batches import Submissions
 
             Submissions(self.workspace, self.purchases).submit(queue.values())
             self.say(f"Submitted {count(len(queue), 'call')} to the Batch API.")

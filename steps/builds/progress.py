@@ -9,9 +9,9 @@ from steps.lazy import cached_property
 from steps.wording import printable
 
 if TYPE_CHECKING:
-    from steps.building import Build
-    from steps.live import LiveDisplay
-    from steps.summary import Summary
+    from steps.builds.building import Build
+    from steps.builds.live import LiveDisplay
+    from steps.builds.summary import Summary
 
 
 class Reporter(ZeroReporter):  # type: ignore[misc]
@@ -35,7 +35,7 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
 
     def initialize(self, tasks: Any, selected_tasks: Any) -> None:
         if self.build and self.build.plans and self._log.isatty():
-            from steps.live import LiveDisplay
+            from steps.builds.live import LiveDisplay
 
             self._live = LiveDisplay(self.build, self._log)
 
@@ -65,7 +65,7 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
 
     @cached_property
     def summary(self) -> "Summary":
-        from steps.summary import Summary
+        from steps.builds.summary import Summary
 
         build = self.build
         return Summary.of(build, self.selected) if build and build.plans else Summary(self.selected)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from steps import planning
-from steps.cluster import likely_duplicates
+from steps.builds import planning
+from steps.editorial.cluster import likely_duplicates
 from steps.engine.plan import Plan
 from steps.engine.stage import Estimate
 from steps.selection import Selection

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from textwrap import indent
 
 from steps import names
-from steps.building import Build
-from steps.costs import Spending, spent_since
+from steps.builds.building import Build
 from steps.engine.executor import Setback
 from steps.graph import QUALITY_CHECK
+from steps.reports.costs import Spending, spent_since
 from steps.wording import count, some, some_warnings
 
 LISTED = 10

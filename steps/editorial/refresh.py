@@ -7,8 +7,10 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Literal
 
-from steps import locking, names
-from steps.building import open_purchases
+from steps import names
+from steps.builds import locking
+from steps.builds.building import open_purchases
+from steps.builds.planning import open_cache
 from steps.content.brief import read_brief
 from steps.content.brief_changes import Findings, changes
 from steps.engine.assess import Verdict
@@ -25,7 +27,6 @@ from steps.explain import EXPECTED, explain
 from steps.graph import ANALYSIS, PAGES, QUALITY_CHECK, RESEARCH, WRITE, recipe
 from steps.inputs.row import Row
 from steps.pages import read_sources
-from steps.planning import open_cache
 from steps.selection import Selection
 from steps.workspace import Workspace
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from steps.builds.freshness import Freshness
 from steps.engine.cache import Cache
 from steps.engine.plan import Plan, plan_article
 from steps.engine.stage import Estimate, Recipe
 from steps.engine.targets import Notify
-from steps.freshness import Freshness
 from steps.graph import build_graph, recipe
 from steps.inputs.row import Row
 from steps.money import dollars

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from steps import locking
-from steps.batches import Collected, Submissions
-from steps.building import Build, open_purchases
+from steps.builds import locking
+from steps.builds.batches import Collected, Submissions
+from steps.builds.building import Build, open_purchases
+from steps.builds.order import Order
+from steps.builds.progress import Reporter
 from steps.engine.deferred import WAITING
 from steps.errors import InputError, PassingFault, ServiceTrouble
 from steps.loader import run_doit
-from steps.order import Order
-from steps.progress import Reporter
 from steps.selection import Selection
 from steps.settings.text import Purpose
 from steps.wording import count

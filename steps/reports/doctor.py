@@ -8,15 +8,15 @@ from functools import partial
 from typing import Literal
 
 from steps.asking import schema_of, text_model
-from steps.building import buyer
+from steps.builds.building import buyer
 from steps.calls import Buy, Call, T
 from steps.checking.review import Review
-from steps.costs import Spending, spent_since
 from steps.explain import EXPECTED, explain
 from steps.graph import build_graph, recipe
 from steps.inputs.row import Row
 from steps.lazy import cached_property
 from steps.publishing.environments import destination, open_target
+from steps.reports.costs import Spending, spent_since
 from steps.research import chain_of
 from steps.services.images import Painter
 from steps.services.probes import probe_image, probe_search, probe_text

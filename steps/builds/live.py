@@ -10,8 +10,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from steps.building import Build
-from steps.costs import spent_since
+from steps.builds.building import Build
+from steps.reports.costs import spent_since
 
 SHOWN = 12
 

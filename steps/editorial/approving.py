@@ -5,10 +5,12 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from steps import editing, locking, names
+from steps import names
+from steps.builds import locking
+from steps.builds.planning import open_cache
+from steps.editorial import editing
 from steps.explain import EXPECTED, explain
 from steps.graph import IMAGE
-from steps.planning import open_cache
 from steps.publishing.approval import approve
 from steps.publishing.standing import APPROVAL
 from steps.workspace import Workspace

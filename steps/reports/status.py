@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from steps import locking, names
-from steps.costs import Spending, spent_by
+from steps import names
+from steps.builds import locking
+from steps.builds.planning import open_cache, preview
 from steps.engine.records import Records
 from steps.files import digest
 from steps.graph import ARTICLE, QUALITY_CHECK, build_graph
 from steps.inputs.row import Row
-from steps.planning import open_cache, preview
 from steps.publishing.posts import posts_of
 from steps.publishing.standing import APPROVAL, Approved, Built, Published
+from steps.reports.costs import Spending, spent_by
 from steps.services.publish.post import PUBLIC
 from steps.settings.publish import STAGING
 from steps.workspace import Workspace

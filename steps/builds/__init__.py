@@ -1,0 +1,1 @@
+"""One run across many articles: its plan, consent, progress and batches."""

@@ -1,0 +1,1 @@
+"""What the commands and the dashboard show. Nothing here changes an article."""
