@@ -337,3 +337,9 @@ def test_a_figure_with_no_words_around_it_is_read():
     article = Article("Pumps", "Pumps", "Pumps", "Bills fall by 41%.")
     (claim,) = check_claims(article, [source], keyword="pumps", language="en")
     assert not claim.support
+
+
+def test_a_timelines_heading_is_no_claim_but_a_duration_in_a_statement_is():
+    body = "## 9 to 12 Months Before\n\n## Venues book up 14 months ahead\n"
+    found = check_claims(Article("", "", "", body), [], keyword="wedding", language="en")
+    assert [claim.text for claim in found] == ["14 months"]

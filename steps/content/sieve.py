@@ -17,9 +17,10 @@ OUT_OF_PLACE = re.compile(
 )
 THROAT_CLEARING = re.compile(
     r"^(?:When it comes to [^,]{1,70}|So|Now|Remember|First and foremost|Overall|Ultimately), "
-    r"|^It(?:'s| is) (?:important|essential|worth) (?:to note|noting|to remember) that "
+    r"|^It(?:'s| is) (?:also )?(?:important|essential|worth) (?:to note|noting|to remember) that "
 )
 LOOKS_BACK = re.compile(r"(?:This|These|That|They|It|However|On the other hand|In contrast)\b")
+LONG_SENTENCE = 20  # Words. One sentence in five may be longer.
 GROUNDED = 0.5  # The share of a sentence's terms that the sources must hold.
 SAME = 0.7  # The share of a sentence's terms that an earlier one must hold to repeat it.
 
@@ -31,6 +32,7 @@ class Sieve:
         self._known = {
             t for source in context.sources for t in terms(source.text, context.language)
         }
+        self._long = 0
         self._seen: list[set[str]] = []
         density = context.rules.keyword_density or 3
         self._keyword_uses_left = int(article_words * density / 200 / len(context.keyword.split()))
@@ -51,6 +53,14 @@ class Sieve:
                 kept.append(sentence)
         return kept
 
+    def allows_heading(self, heading: str) -> bool:
+        return not self._faults(f"## {heading}\n")
+
+    def _faults(self, markdown: str) -> list[int]:
+        """The lines on which a rule is broken."""
+        trial = Article("", "", "", markdown)
+        return [finding.line for rule in self._rules for finding in rule(trial, self._context)]
+
     def _accept(self, sentence: str, heading: str, previous: str) -> bool:
         context = self._context
         whole = sentence[0].isupper() and sentence.endswith(".") and sentence.count('"') % 2 == 0
@@ -62,11 +72,13 @@ class Sieve:
         if any(len(meaning & earlier) >= SAME * len(meaning) for earlier in self._seen):
             return False
         uses = keyword_count(sentence, context.keyword, context.language)
-        # A copied run can begin in the sentence before.
-        trial = Article("", "", "", f"## {heading}\n\n{previous} {sentence}\n")
-        findings = (finding for rule in self._rules for finding in rule(trial, context))
-        if uses > self._keyword_uses_left or any(finding.line > 1 for finding in findings):
+        long = count_words(sentence) > LONG_SENTENCE
+        if uses > self._keyword_uses_left or (long and 5 * self._long > len(self._seen)):
             return False
+        # A copied run can begin in the sentence before.
+        if any(line > 1 for line in self._faults(f"## {heading}\n\n{previous} {sentence}\n")):
+            return False
+        self._long += long
         self._keyword_uses_left -= uses
         self._seen.append(meaning)
         return True

@@ -1,7 +1,7 @@
 """For a small model. Code supplies the structure; the model writes a few sentences at a time."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
 from steps.asking import Asker
@@ -17,7 +17,7 @@ PROMPTS = {"small-model.md": ("heading", "role", "notes")}
 NOTES_A_CALL = 5
 SECTION_WORDS = 170
 MOST_SECTIONS = 9
-MOST_EXTRA_CALLS = 30
+MOST_EXTRA_CALLS = 45
 SMALL_IN_TITLES = {"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "vs", "with"}
 FALLBACK_TOPICS = ("What to know first", "How to get started", "Common mistakes")
 FALLBACK_QUESTIONS = ("Where should a beginner start?", "What mistakes are most common?")
@@ -47,14 +47,19 @@ class Part:
 
 def draft(commission: Commission, brief: str, asker: Asker) -> Article:
     context, parsed = commission.context, read_brief(brief)
-    parts = _skeleton(context, parsed, commission.target_words)
+    sieve = Sieve(context, commission.target_words)
+    subtopics, gaps, questions = (
+        tuple(filter(sieve.allows_heading, headings))
+        for headings in (parsed.subtopics, parsed.gaps, parsed.questions)
+    )
+    usable = replace(parsed, subtopics=subtopics, gaps=gaps, questions=questions)
+    parts = _skeleton(context, usable, commission.target_words)
     written = [part for part in parts if part.most_words]
     for roles in (("introduction", "conclusion"), ("body",), ("question",)):
         group = [part for part in written if part.role in roles]
         topics = [part.topic or context.keyword for part in group]
         for part, notes in zip(group, slice_brief(parsed, topics, "en", 400), strict=True):
             part.notes = notes
-    sieve = Sieve(context, commission.target_words)
 
     def extend(part: Part) -> None:
         notes = islice(cycle(part.notes), part.calls * NOTES_A_CALL, None)
@@ -113,8 +118,8 @@ def _skeleton(context: Context, brief: Brief, words: int) -> list[Part]:
 def _add_keyword_sentences(parts: list[Part], context: Context, topics: list[str]) -> None:
     """A small model cannot be told to use a phrase, so code places it."""
     guide = f"guide {_subject(context.keyword)}"
-    contents = _listed(topics, 140)
-    parts[0].sentences.insert(0, f"This {guide} covers {contents or 'the basics'}.")
+    contents = _listed(topics, 70)
+    parts[0].sentences.insert(0, f"This {guide} covers the basics{contents}.")
     last = next((part for part in parts if part.role == "conclusion"), parts[-1])
     last.sentences.append(f"Keep this {guide} at hand as you work through each step.")
 
@@ -133,14 +138,14 @@ def _title_case(phrase: str) -> str:
 
 
 def _listed(topics: list[str], characters: int) -> str:
-    """As many topics as fit, as "a, b and c". One with a figure in it would need a source."""
+    """As many topics as fit, as ": a; b; c". One with a figure in it would need a source."""
     plain = [
         " ".join(word.lower() if word.istitle() else word for word in topic.split())
         for topic in topics
         if re.fullmatch(r"[^\d:?,.]+", topic)
     ]
     for count in range(min(len(plain), 6), 1, -1):
-        text = f"{', '.join(plain[: count - 1])} and {plain[count - 1]}"
+        text = f": {'; '.join(plain[:count])}"
         if len(text) <= characters:
             return text
     return ""
@@ -151,6 +156,8 @@ def _metadata(context: Context, topics: list[str]) -> tuple[str, str, str]:
     title = f"{phrase}: A Practical Guide"
     meta_title = title if len(title) <= (rules.meta_title_length or 60) else phrase
     opening = f"A practical guide {_subject(context.keyword)}"
-    room = min(155, rules.meta_description_length or 155) - len(f"{opening}, covering .")
-    contents = _listed(topics, room)
-    return title, meta_title, f"{opening}, covering {contents}." if contents else f"{opening}."
+    room = min(155, rules.meta_description_length or 155) - len(opening) - 1
+    contents = (
+        _listed(topics, room) or ", with what to know first, what to do next and what to avoid"
+    )
+    return title, meta_title, f"{opening}{contents * (len(contents) <= room)}."

@@ -36,6 +36,12 @@ IDIOM = re.compile(
     r"24/7|360[ -]?(?:degree|°)|100% (?:sure|certain|perfect)"
     r"|101(?![,.]?\d|%)|1[-:]1\b|1-on-1|\d+x\d|(?:[3-6]G|[48]K|401k)\b"
 )
+# A heading that is only a step in a timeline orders the article, as a step number does.
+COUNTDOWN = re.compile(
+    r"(?:\d{1,2}\+?(?: to | ?[-–] ?)?){1,2} (?:month|week|day)s? "
+    r"(?:out|before|ahead|to go)(?: the \w+(?: day)?)?\W*$",
+    re.I,
+)
 SUFFIX = re.compile(r"(?:st|nd|rd|th|s|D|Rs?|[ºª])\b")  # 3rd, 1990s, 3D.
 LONGEST_LIST = 100
 FEW = 10  # Up to here, a count in words is prose: "two people", "three options".
@@ -66,7 +72,7 @@ def is_claim(figure: Figure, passage: Passage, index: Index, *, own: bool) -> bo
     text = passage.text
     before = text[max(0, figure.start - 40) : figure.start]
     written, after = text[figure.start : figure.end], text[figure.end :]
-    if IDIOM.match(text, figure.start):
+    if IDIOM.match(text, figure.start) or (passage.is_title and COUNTDOWN.match(text)):
         return False
     if figure.unit in CURRENCIES or figure.unit == "%":
         return True
