@@ -14,6 +14,7 @@ from steps.content.cleanup import clean_fragment, clean_line
 from steps.content.model import Article, Finding
 from steps.content.patch import Edit, Piece, apply, concerned, deletions, pieces, show
 from steps.content.rules.context import METADATA
+from steps.content.sieve import SENTENCE_RULES
 from steps.drafting.commission import Commission
 from steps.prompting import fence
 
@@ -40,7 +41,10 @@ class Repairer:
         """Raises PatchError when the reply does not apply."""
         everything = pieces(article)
         if self.asker.model.is_builtin:  # Too small to follow a finding.
-            return apply(article, deletions(article, findings), everything)
+            droppable = [
+                finding for finding in findings if finding.rule in (*SENTENCE_RULES, "editor")
+            ]
+            return apply(article, deletions(article, droppable), everything)
         scopes = [concerned(everything, finding) for finding in findings]
         whole = None in scopes
         offered = [p for p in everything if whole or any(p in (scope or ()) for scope in scopes)]

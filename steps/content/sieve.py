@@ -37,7 +37,8 @@ class Sieve:
         density = context.rules.keyword_density or 3
         self._keyword_uses_left = int(article_words * density / 200 / len(context.keyword.split()))
 
-    def keep(self, reply: str, heading: str, most_words: int) -> list[str]:
+    def keep(self, reply: str, heading: str, most_words: int, strict: bool) -> list[str]:
+        """Only when `strict` are sentences also dropped for their length."""
         kept: list[str] = []
         lines = LEAD_IN.sub("", reply).split("\n")
         follows = False  # Whether the sentence before this one was kept.
@@ -48,7 +49,7 @@ class Sieve:
                 break
             orphaned = LOOKS_BACK.match(sentence) and not follows
             if follows := not orphaned and self._accept(
-                sentence, heading, kept[-1] if kept else ""
+                sentence, heading, kept[-1] if kept else "", strict
             ):
                 kept.append(sentence)
         return kept
@@ -61,7 +62,7 @@ class Sieve:
         trial = Article("", "", "", markdown)
         return [finding.line for rule in self._rules for finding in rule(trial, self._context)]
 
-    def _accept(self, sentence: str, heading: str, previous: str) -> bool:
+    def _accept(self, sentence: str, heading: str, previous: str, strict: bool) -> bool:
         context = self._context
         whole = sentence[0].isupper() and sentence.endswith(".") and sentence.count('"') % 2 == 0
         if not whole or not 6 <= count_words(sentence) <= 35 or OUT_OF_PLACE.search(sentence):
@@ -73,7 +74,7 @@ class Sieve:
             return False
         uses = keyword_count(sentence, context.keyword, context.language)
         long = count_words(sentence) > LONG_SENTENCE
-        if uses > self._keyword_uses_left or (long and 5 * self._long > len(self._seen)):
+        if uses > self._keyword_uses_left or (strict and long and 5 * self._long > len(self._seen)):
             return False
         # A copied run can begin in the sentence before.
         if any(line > 1 for line in self._faults(f"## {heading}\n\n{previous} {sentence}\n")):

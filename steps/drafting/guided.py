@@ -1,6 +1,7 @@
 """For a small model. Code supplies the structure; the model writes a few sentences at a time."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
@@ -17,6 +18,7 @@ PROMPTS = {"small-model.md": ("heading", "role", "notes")}
 NOTES_A_CALL = 5
 SECTION_WORDS = 170
 MOST_SECTIONS = 9
+STRICT_CALLS = 4
 MOST_EXTRA_CALLS = 45
 SMALL_IN_TITLES = {"a", "an", "and", "for", "in", "of", "on", "or", "the", "to", "vs", "with"}
 FALLBACK_TOPICS = ("What to know first", "How to get started", "Common mistakes")
@@ -47,6 +49,7 @@ class Part:
 
 def draft(commission: Commission, brief: str, asker: Asker) -> Article:
     context, parsed = commission.context, read_brief(brief)
+    context = replace(context, keyword=_with_acronyms(context.keyword, brief))
     sieve = Sieve(context, commission.target_words)
     subtopics, gaps, questions = (
         tuple(filter(sieve.allows_heading, headings))
@@ -68,11 +71,12 @@ def draft(commission: Commission, brief: str, asker: Asker) -> Article:
             "small-model.md", heading=part.topic, role=part.role, notes=chosen
         )
         reply = asker.prose(prompt, min(260, 2 * part.most_words), variant=part.calls)
-        part.sentences += sieve.keep(reply, part.heading, part.most_words - part.words)
+        room, strict = part.most_words - part.words, part.calls < STRICT_CALLS
+        part.sentences += sieve.keep(reply, part.heading, room, strict)
         part.calls += 1
 
     for part in written:
-        while part.words < min(45, part.most_words // 3) and part.calls < 4:
+        while part.words < min(40, part.most_words * 2 // 5) and part.calls < 2 * STRICT_CALLS:
             extend(part)
     body = [part for part in written if part.role == "body"]
     for _ in range(MOST_EXTRA_CALLS):
@@ -124,6 +128,12 @@ def _add_keyword_sentences(parts: list[Part], context: Context, topics: list[str
     last.sentences.append(f"Keep this {guide} at hand as you work through each step.")
 
 
+def _with_acronyms(keyword: str, brief: str) -> str:
+    """Keywords come in lower case, so the sources decide between "crm" and "CRM"."""
+    uses = Counter(re.findall(r"\w+", brief))
+    return " ".join(w.upper() if uses[w.upper()] > uses[w] else w for w in keyword.split())
+
+
 def _subject(keyword: str) -> str:
     if re.match(r"(how|what|why|when|where|which|who)\b", keyword, re.I):
         return f"on {keyword}"
@@ -158,6 +168,7 @@ def _metadata(context: Context, topics: list[str]) -> tuple[str, str, str]:
     opening = f"A practical guide {_subject(context.keyword)}"
     room = min(155, rules.meta_description_length or 155) - len(opening) - 1
     contents = (
-        _listed(topics, room) or ", with what to know first, what to do next and what to avoid"
+        _listed(topics, room)
+        or ", in plain words: what to know before you start, what to do next and what to avoid"
     )
     return title, meta_title, f"{opening}{contents * (len(contents) <= room)}."
