@@ -9,6 +9,7 @@ from steps.content.document import Decision
 from steps.content.model import Article, Finding
 from steps.content.patch import PatchError
 from steps.content.rules import Context, check
+from steps.turns import computing
 
 MOST_REPAIRS = 2  # And so at most 3 reviews: one for each version.
 
@@ -54,9 +55,9 @@ class Loop:
         return len(self.rounds) - 1
 
     def _judge(self, article: Article) -> Round:
-        findings = [
-            f for f in check(article, self.context) if (f.rule, f.quote) not in self.accepted
-        ]
+        with computing:
+            broken = check(article, self.context)
+        findings = [f for f in broken if (f.rule, f.quote) not in self.accepted]
         by_rules = Round(article, findings, "the rules")
         if by_rules.serious or self.reviewer is None:
             return by_rules

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from steps.errors import ContentFailure, PassingFault, Postponed, RejectedReply
 from steps.explain import DISK_FULL, EXPECTED, explain
 from steps.files import fingerprint
 from steps.secrets import mask
+from steps.turns import computing
 
 ATTEMPTS = 3
 
@@ -133,7 +135,8 @@ class Executor:
             try:
                 if verdict.buys:
                     self.cache.write_result_file(slug, stage)
-                outcome = noting_fallbacks(recipe.action(run), run.fallbacks)
+                with nullcontext() if stage.take else computing:
+                    outcome = noting_fallbacks(recipe.action(run), run.fallbacks)
                 _check_files(stage, outcome)
             except Exception as error:
                 ending = "postponed" if isinstance(error, Postponed) else "failed"
