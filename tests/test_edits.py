@@ -184,6 +184,8 @@ def test_an_edit_that_cannot_be_used_is_explained_and_kept(built, path, old, new
     built.replace(path, old, new)
     assert built.bought("pseo", "build", status=1) == []
     assert message in built.last.stdout and new in built.read(path)
+    shutil.rmtree(built.root / "cache")
+    built.pseo("build", status=1)
     built.replace(path, new, old)
     assert built.bought() == [] and built.article()
 
@@ -270,3 +272,11 @@ def test_an_article_follows_its_row_to_a_new_slug_unless_it_is_published(built):
     advice = built.doit(status=2).stderr.rpartition("`pseo ")[2].partition("`")[0]
     built.pseo(*advice.split())
     assert built.bought() == [] and MINE in built.article("again")["content_markdown"]
+
+
+def test_a_note_left_earlier_is_sent_when_a_repair_is_asked_for(built):
+    quote = built.read(CONTENT).split("\n")[8][:50]
+    built.append(REPORT, f'\n- "{quote}" is vague.\n')
+    assert "kept as a note" in built.doit().stdout
+    built.replace(REPORT, "decision: pass\n", "decision: repair_needed\n")
+    assert built.bought() == ["repair", "review"] and quote not in built.read(CONTENT)

@@ -95,12 +95,14 @@ class People(RuleBasedStateMachine):
     @rule()
     def build(self):
         site = self.site
-        incremental = site.doit(status=None).returncode, self.outputs()
+        first, incremental = site.doit(status=None), self.outputs()
         for slug, marks in self.edits.items():
             assert all(mark in self.path(slug, "article-content.md").read_text() for mark in marks)
         requests = len(site.standin.requests)
         shutil.rmtree(site.root / "cache")
-        assert (site.doit(status=None).returncode, self.outputs()) == incremental
+        site.doit(status=first.returncode)
+        differing = {name for name, _ in self.outputs().items() ^ incremental.items()}
+        assert not differing, first.output
         assert len(site.standin.requests) == requests
         repeats = requests - len({request.body for request in site.standin.requests})
         assert repeats <= site.json("costs")["total"]["unknown_calls"]

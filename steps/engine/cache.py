@@ -88,6 +88,16 @@ class Cache:
             shown = {name: files[name] for name in stage.editable or files}
             self.records.add_version(slug, stage.name, "build", shown)
 
+    def refill(self, slug: str, stage: Stage) -> None:
+        """For a stage that cannot finish: bring back the deleted files that a person works on."""
+        with self.store.transaction():
+            wishes, latest = self.records.wishes(slug), self.records.latest(slug, stage.name)
+            mail = {wishes.mail.name: wishes.mail.digest} if wishes.mail else {}
+            files = (latest.files if latest else {}) | wishes.pins | mail
+            for name, blob in files.items() if stage.editable else ():
+                if stage.owns(name) and self.targets.read(slug, name) is None:
+                    self.targets.write(slug, name, self.store.blob(blob))
+
     def mark(self, slug: str, stage: Stage, **changes: Any) -> None:
         self.records.update(slug, stage.name, **changes)
         self.write_result_file(slug, stage)

@@ -81,6 +81,7 @@ class Executor:
         try:
             if not self.purchases.stopping.is_set() or self._is_running(slug, stage):
                 self.cache.mark(slug, stage, status=setback.status, message=message)
+                self.cache.refill(slug, stage)
             if not waits:
                 self.cache.withdraw_after(slug, stage)
         except EXPECTED as second:

@@ -29,6 +29,7 @@ class Result:
     failure: str | None = None
     limits: str = ""
     micro_usd: int | None = 0
+    before_notes: dict[str, str] = field(default_factory=dict)  # Of files a person annotated.
 
 
 class Record(NamedTuple):

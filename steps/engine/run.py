@@ -103,7 +103,9 @@ class Run:
         return self._latest.details
 
     def previous_files(self) -> dict[str, bytes]:
-        return {name: self._store.blob(blob) for name, blob in self._latest.files.items()}
+        """As the stage made them, without a person's notes."""
+        files = self._latest.files | self._latest.before_notes
+        return {name: self._store.blob(blob) for name, blob in files.items()}
 
     @cached_property
     def _origin(self) -> Result | None:

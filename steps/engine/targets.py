@@ -82,7 +82,12 @@ class Targets:
             slug, None if kind in ("note", "outdated") else Mail(name, blob, kind)
         )
         if kind == "note":
-            annotated = replace(latest, files=latest.files | {name: blob})
+            generated = {name: latest.files[name]} if name in latest.files else {}
+            annotated = replace(
+                latest,
+                files=latest.files | {name: blob},
+                before_notes=latest.before_notes or generated,
+            )
             self.records.save_result(slug, stage.name, key, annotated)
             self.notify(slug, f"your edit of {name} is kept as a note. {stage.mailbox.hint}")
         elif kind == "outdated":
