@@ -238,7 +238,7 @@ def test_an_author_whose_html_wordpress_filters(site, cms):
     site.keywords({"keyword": "cold brew ratio", "pillar": "Not a category"})
     make_awkward(site)
     cms.proxy.lose_reply("/posts")
-    assert "may not add “Not a category”" in release(site)["notes"][0]
+    assert "may not add “Not a category”" in "".join(release(site)["notes"])
     assert the_post(cms).status == "publish"
     assert publish(site, SLUG)[0]["action"] == "unchanged"
 

@@ -30,7 +30,9 @@ WRITE = """Write a short article about "{{ keyword }}" from these notes.
 
 Reply in JSON: "meta_title", "meta_description", "title" and "article_content" (two paragraphs).
 """
-REVIEW = """Repeat exactly this JSON: {"feedback": [], "passed": true}"""
+REVIEW = """{{ article | truncate(200) }}
+
+That article is good. Repeat exactly this JSON: {"feedback": [], "passed": true}"""
 
 
 def installed_server():
