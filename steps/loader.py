@@ -117,12 +117,12 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         self, workspace: Workspace, graph: Graph, wanted: Wanted, explained: bool
     ) -> list[StageTask]:
         from steps.builds.building import Build
+        from steps.builds.planning import rehearse
 
         build = Build(workspace, Freshness(workspace), lambda text: None)
-        rows = [workspace.row(slug) for slug in wanted]
         stages = dict.fromkeys(wanted, tuple(graph.by_name))
-        if explained:
-            build.explain(rows, stages)
+        for slug in wanted if explained else ():
+            build.plans[slug] = rehearse(workspace, build.cache, workspace.row(slug))
         return _tasks(build, stages)
 
     def _stop_on_signals(self, build: "Build") -> None:

@@ -83,14 +83,6 @@ class Build:
         self._freshness = freshness
         self._signatures: dict[str, str] = {}
 
-    def explain(self, rows: Collection[Row], stages: Mapping[str, Collection[str]]) -> None:
-        """Plan without changing anything, for `doit info` and `doit list --status`."""
-        for row in rows:
-            made = recipes(self.workspace, self.cache, row, stages[row.slug])
-            with self.workspace.store.transaction(rehearsal=True):
-                self.cache.adopt_edits(row.slug)
-                self.plans[row.slug] = plan_article(self.cache, row.slug, made)
-
     def prepare(
         self,
         rows: Collection[Row],

@@ -30,14 +30,18 @@ def recipes(
     }
 
 
+def rehearse(workspace: Workspace, cache: Cache, row: Row) -> Plan:
+    """The plan as it would be once edits were adopted, without adopting them."""
+    made = recipes(workspace, cache, row)
+    with workspace.store.transaction(rehearsal=True):
+        cache.adopt_edits(row.slug)
+        return plan_article(cache, row.slug, made)
+
+
 def preview(workspace: Workspace, rows: Iterable[Row]) -> list[Plan]:
     """Plans for the articles that need work. Nothing is changed and no request is made."""
-    cache, plans = open_cache(workspace), []
-    for row in Freshness(workspace).doubtful(rows):
-        made = recipes(workspace, cache, row)
-        with workspace.store.transaction(rehearsal=True):
-            cache.adopt_edits(row.slug)
-            plans.append(plan_article(cache, row.slug, made))
+    cache = open_cache(workspace)
+    plans = (rehearse(workspace, cache, row) for row in Freshness(workspace).doubtful(rows))
     return [plan for plan in plans if plan.steps or plan.skipped]
 
 

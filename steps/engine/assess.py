@@ -62,7 +62,7 @@ def assess(
     rewrite_waits: bool = False,
 ) -> Verdict:
     pins = {name: blob for name, blob in wishes.pins.items() if name in stage.editable}
-    mail = wishes.mail if wishes.mail and stage.owns(wishes.mail.name) else None
+    mail = wishes.mail_for(stage)
     inputs = {name: fingerprint(value) for name, value in recipe.inputs.items() if value}
     for target in stage.reads:
         files = earlier[graph.producer[target].name].files
@@ -85,9 +85,8 @@ def assess(
         sorted(name for name in inputs | before if inputs.get(name) != before.get(name))
     )
 
-    holders = {*wishes.pins, wishes.mail.name if wishes.mail else None}
     waits = rewrite_waits and stage.take and not (stored or pins or mail)
-    if (holders.intersection(stage.held_by) or waits) and record.good_key not in (None, key):
+    if (wishes.claimed.intersection(stage.held_by) or waits) and record.good_key not in (None, key):
         good = records.result(slug, stage.name, record.good_key)
         if good and record.good_key and not good.failure and pins.items() <= good.files.items():
             return Verdict(stage, record, inputs, record.good_key, good, changed, pins, None, True)

@@ -125,7 +125,7 @@ class Cache:
 
 
 def _about(stage: Stage, wishes: Wishes) -> tuple[object, ...]:
-    mail = wishes.mail if wishes.mail and stage.owns(wishes.mail.name) else None
+    mail = wishes.mail_for(stage)
     return (
         [wishes.pins.get(name) for name in stage.editable],
         mail,

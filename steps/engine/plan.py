@@ -63,7 +63,7 @@ def plan_article(cache: Cache, slug: str, recipes: Mapping[str, Recipe]) -> Plan
     """Covers the stages that have a recipe. Edits must have been adopted first."""
     graph, records = cache.graph, cache.records
     wishes = records.wishes(slug)
-    holders = {*wishes.pins, wishes.mail.name if wishes.mail else None}
+    holders = wishes.claimed
     finished = records.record(slug, graph.stages[-1].name).status == "completed"
     plan = Plan(slug, recipes, finished_before=finished, asked_for=bool(wishes.mail))
     known: dict[str, Result] = {}

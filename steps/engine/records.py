@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from steps.engine.stage import MailKind
+from steps.engine.stage import MailKind, Stage
 from steps.engine.store import Store, now
 
 Status = Literal["pending", "running", "completed", "failed"]
@@ -52,6 +52,14 @@ class Wishes(NamedTuple):
     pins: dict[str, str]
     mail: Mail | None
     takes: dict[str, int]
+
+    @property
+    def claimed(self) -> set[str]:
+        """The files that a person has pinned or left a message in."""
+        return {*self.pins, *([self.mail.name] if self.mail else [])}
+
+    def mail_for(self, stage: Stage) -> Mail | None:
+        return self.mail if self.mail and stage.owns(self.mail.name) else None
 
 
 class Records:
