@@ -10,6 +10,7 @@ from steps.calls import Buy, Call, Reply, Service
 from steps.content.model import Hit, Research
 from steps.engine.stage import Estimate
 from steps.services import http
+from steps.services.openai import bearer
 from steps.services.search.provider import (
     SECONDS,
     Query,
@@ -69,7 +70,7 @@ class Ahrefs:
 
     def credentials(self) -> dict[str, str]:
         key = http.secret(self.settings.api_key_env, "research.ahrefs.api_key_env")
-        return {"Authorization": f"Bearer {key}"}
+        return bearer(key)
 
     def price(self) -> Estimate:
         return Estimate(units=SERP_UNITS)

@@ -11,7 +11,7 @@ from steps.content.model import Hit, Research
 from steps.engine.stage import Estimate
 from steps.errors import PassingFault
 from steps.services import http, prices
-from steps.services.openai import raise_for_error
+from steps.services.openai import bearer, raise_for_error
 from steps.services.search.provider import SECONDS, Query, Shape, read, web_hits
 from steps.settings import research
 
@@ -78,7 +78,7 @@ class OpenAiSearch:
 
     def credentials(self) -> dict[str, str]:
         key = http.secret(self.settings.api_key_env, "research.openai.api_key_env")
-        return {"Authorization": f"Bearer {key}"}
+        return bearer(key)
 
     def price(self) -> Estimate:
         low, high = (self._cost(usage, 1) for usage in (LIGHT_USAGE, HEAVY_USAGE))
