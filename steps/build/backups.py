@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from steps.base.errors import InputError
+from steps.base.slow_work import counted, working
 from steps.build import locking
 from steps.build.planning import save_edits
 from steps.engine.cache import Cache
@@ -20,6 +21,7 @@ class Restored(NamedTuple):
     newer: list[str]  # The slugs of the articles in cache/ that were built after the backup.
 
 
+@working("Backing up")
 def back_up(workspace: Workspace, place: str) -> Path:
     """An earlier backup is replaced, but only by a store that is sound."""
     target = Path(place)
@@ -41,6 +43,7 @@ def back_up(workspace: Workspace, place: str) -> Path:
     return target
 
 
+@working("Restoring the store")
 def restore(workspace: Workspace, backup: Path) -> Restored:
     if backup.resolve() == workspace.store_path.resolve():
         raise InputError(f"{backup} is the store itself. Name a backup of it.")
@@ -54,7 +57,11 @@ def restore(workspace: Workspace, backup: Path) -> Restored:
             catch_up(store, workspace.root)
             cache = Cache(workspace.cache, store, graph, None)
             slugs = sorted(folder.name for folder in workspace.cache.glob("*") if folder.is_dir())
-            newer = [slug for slug in slugs if cache.recover_after_restore(slug)]
+            newer = [
+                slug
+                for slug in counted("Comparing with cache/", slugs)
+                if cache.recover_after_restore(slug)
+            ]
         return Restored(kept, newer)
     finally:
         lock.release()

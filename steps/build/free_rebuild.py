@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted, working
 from steps.build import locking
 from steps.build.freshness import Freshness
 from steps.build.planning import open_cache, preview
@@ -27,6 +28,7 @@ def exclusively(workspace: Workspace) -> Iterator[Cache]:
         lock.release()
 
 
+@working("Bringing articles up to date")
 def rebuild_for_free(workspace: Workspace, rows: Sequence[Row]) -> dict[str, str]:
     """Run the stale stages that are free. Returns, by slug, why an article is still not ready."""
     build = Build(workspace, Freshness(workspace))
@@ -48,7 +50,7 @@ def rebuild_for_free(workspace: Workspace, rows: Sequence[Row]) -> dict[str, str
             free.append(workspace.row(slug))
     everything = {row.slug: build.cache.graph.by_name.keys() for row in free}
     build.prepare(free, everything, BuildRequest(duplicates=True), jobs=1)
-    for slug in build.plans:
+    for slug in counted("Bringing articles up to date", build.plans):
         if failure := build.executor.build_in_order(slug):
             ended = "failed" if failure.status == "failed" else "stopped"
             problems[slug] = f"It {ended} at {failure.stage}: {failure.message}"

@@ -38,14 +38,9 @@ def adopt(
         if everything:
             confirm(f"Adopt {count(len(due), 'post')}, such as {due[-1].url}?", yes)
 
-    def tick(slug: str) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\r\033[K{slug[:60]}\r", err=True, nl=False)
-
     results = adoption.adopt(
-        Workspace.find(), env, posts, pattern=pattern, dry_run=dry_run, confirm=ask, progress=tick
+        Workspace.find(), env, posts, pattern=pattern, dry_run=dry_run, confirm=ask
     )
-    tick("")
     if as_json:
         print_json({"environment": env, "dry_run": dry_run, "posts": list(map(vars, results))})
     else:

@@ -13,7 +13,6 @@ from steps.cli.keywords import print_mapping, table_options
 from steps.cli.links_report import report
 from steps.cli.links_suggest import suggest
 from steps.cli.options import json_option, print_json, print_table
-from steps.cli.page_progress import page_progress
 from steps.editorial.imports.bank_import import BankImport, BankOptions, import_links
 from steps.workspace import Workspace
 from steps.workspace.linkbank import IMPORTED
@@ -43,10 +42,7 @@ def import_(source: str, as_json: bool, **options: Any) -> None:
     online = source.lower().startswith(("http://", "https://"))
     if not online and not Path(source).exists():
         raise InputError(f"{source} is no file or folder. For a site, start with https://.")
-    with page_progress() as progress:
-        result = import_links(
-            workspace, source if online else Path(source), BankOptions(**options), progress
-        )
+    result = import_links(workspace, source if online else Path(source), BankOptions(**options))
     if as_json:
         print_json(asdict(result))
     else:

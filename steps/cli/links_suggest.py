@@ -11,7 +11,6 @@ import click
 
 from steps.base.messages import count, printable
 from steps.cli.options import complete_slug, json_option, print_json, print_table
-from steps.cli.page_progress import page_progress
 from steps.workspace import Workspace
 from steps.workspace.sheets.cells import to_cell
 
@@ -49,10 +48,9 @@ def suggest(
     suggester, cache = Suggester(workspace), open_cache(workspace)
     found: list[Suggestion] = []
     proposed = 0
-    with page_progress() as progress:
-        for page in suggester.suggest(suggester.named(targets), suggester.named(sources), progress):
-            found += page.suggestions
-            proposed += propose_links(workspace, cache, page) if propose else 0
+    for page in suggester.suggest(suggester.named(targets), suggester.named(sources)):
+        found += page.suggestions
+        proposed += propose_links(workspace, cache, page) if propose else 0
     if as_json:
         print_json({"suggestions": found, "proposed": proposed, "unread_pages": suggester.unread})
         return

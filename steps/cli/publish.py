@@ -112,7 +112,6 @@ def publish(
         per_day=per_day,
         start=start and start.date(),
         confirm=partial(_ask, "Publish {} to {}?", env, yes),
-        progress=partial(_tick, as_json),
     )
     print_report(report, env, dry_run, as_json)
     if (
@@ -146,7 +145,6 @@ def unpublish(
         force=force,
         dry_run=dry_run,
         confirm=partial(_ask, "Take {} down from {}?", env, yes),
-        progress=partial(_tick, as_json),
     )
     print_report(report, env, dry_run, as_json)
     sys.exit(int(not report.ok))
@@ -164,11 +162,6 @@ def _ask(question: str, env: str, yes: bool, results: list[ReleaseResult]) -> No
             _say(describe_result(result, expected=True), to_stderr=True)
     slugs = [result.slug for result in results if result.ok]
     confirm(question.format(f"{count(len(slugs), 'article')} ({some(slugs)})", env), yes)
-
-
-def _tick(as_json: bool, result: ReleaseResult) -> None:
-    if not as_json and sys.stderr.isatty():
-        click.echo(f"\r\033[K{result.slug[:60]}\r", err=True, nl=False)
 
 
 def describe_result(result: ReleaseResult, expected: bool) -> str:
@@ -189,7 +182,6 @@ def print_report(report: ReleaseReport, env: str, dry_run: bool, as_json: bool) 
         }
         print_json({"environment": env, "dry_run": dry_run, "articles": articles, **others})
         return
-    _tick(as_json, ReleaseResult("", "unchanged"))
     for line in (*(describe_result(result, dry_run) for result in report.results), *report.notices):
         _say(line, to_stderr=False)
     for problem in report.problems:

@@ -11,6 +11,7 @@ import click
 
 from steps.base.errors import InputError
 from steps.base.messages import count, printable
+from steps.base.slow_work import counted
 from steps.build.free_rebuild import follow_edits
 from steps.build.planning import open_cache
 from steps.build.selection import Selection
@@ -188,7 +189,7 @@ def _decide(
 ) -> list[dict[str, Any]]:
     """One article's refusal does not stop the others."""
     results: list[dict[str, Any]] = []
-    for slug in slugs:
+    for slug in counted("Deciding proposals", slugs):
         try:
             edits, waiting = decide(slug)
         except (InputError, Conflict) as refusal:

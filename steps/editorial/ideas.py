@@ -13,6 +13,7 @@ from steps.base.errors import InputError, PseoError
 from steps.base.files import fingerprint
 from steps.base.messages import count, one_line, printable
 from steps.base.money import Estimate
+from steps.base.slow_work import working
 from steps.build import planning
 from steps.build.side_runs import explain_outside_build, replayed, side_purchases, side_run
 from steps.content.text.generic import topic_terms
@@ -103,6 +104,7 @@ class IdeaOrder:
     def data(self) -> dict[str, Any]:
         return {"id": self.id, "searches": self.searches, "estimate": vars(self.price)}
 
+    @working("Finding ideas")
     def buy(self) -> AddedIdeas:
         workspace, search = self.workspace, self._search()
         with side_purchases(workspace) as purchases:
@@ -208,6 +210,7 @@ def _name(text: str, known: dict[str, str]) -> str:
     return known.setdefault(name.casefold(), name)
 
 
+@working("Pricing ideas")
 def prices_to_write(workspace: Workspace, rows: Iterable[Row]) -> list[tuple[Row, Estimate]]:
     """By pillar and cluster. A row that no prompt can take has no price."""
     cache, priced = planning.open_cache(workspace), []

@@ -1,6 +1,6 @@
 """The links that the site's pages should gain, found as an article's are. No model is called."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from heapq import nlargest
@@ -11,6 +11,7 @@ from steps.base.files import fingerprint
 from steps.base.lazy import cached_property
 from steps.base.messages import one_line
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.base.urls import page_key, page_name
 from steps.build.planning import open_cache
 from steps.content.linking import BankIndex, Link, Linked, Subject, link_article
@@ -32,7 +33,6 @@ from steps.workspace.revisions import Revisions
 from steps.workspace.row import Row
 
 LOOKED_AT = 500  # Pages, for a release.
-Progress = Callable[[str, int, int], None]
 # Who adds the link: a person on the site, a proposal for an adopted post, or the next build.
 Kind = Literal["page", "adopted", "article"]
 
@@ -104,15 +104,12 @@ class Suggester:
         return found
 
     def suggest(
-        self,
-        targets: set[str] | None = None,
-        sources: set[str] | None = None,
-        progress: Progress = lambda work, done, total: None,
+        self, targets: set[str] | None = None, sources: set[str] | None = None
     ) -> Iterator[PageSuggestions]:
         """For each page that has any. Given addresses, only links to or from those."""
         pages = [(k, page) for k, page in self._pages.items() if not sources or page.url in sources]
         openings = cache(partial(self._openings, targets or set()))
-        for done, (key, page) in enumerate(pages, 1):
+        for key, page in counted("Looking for links", pages):
             row = self._rows.get(key)
             language = self.workspace.language(row) if row else language_of(page)
             source = LinkingPage(page, language or self._site.language, row)
@@ -123,7 +120,6 @@ class Suggester:
                 found = self._for_page(source, body, targets)
                 if found.links:
                     yield found
-            progress("Looking for links", done, len(pages))
 
     def _body(self, source: LinkingPage) -> str:
         text = source.row and current_text(self._cache, source.row.slug)

@@ -13,6 +13,7 @@ from steps.base.errors import InputError, PseoError
 from steps.base.files import decode, fingerprint
 from steps.base.messages import count
 from steps.base.money import Estimate
+from steps.base.slow_work import counted, working
 from steps.build import planning
 from steps.build.side_runs import explain_outside_build, replayed, side_purchases, side_run
 from steps.build.written import DRAFTED, written_slugs
@@ -67,6 +68,7 @@ class FilledOutlines:
 class OutlineOrder:
     """What each row needs before it has an outline, and the price. Making one buys nothing."""
 
+    @working("Pricing outlines")
     def __init__(self, workspace: Workspace, rows: Sequence[Row], limit: int | None = None) -> None:
         """A limit counts only the rows that need an outline."""
         require_store(workspace.root, workspace.store)
@@ -198,7 +200,8 @@ class OutlineOrder:
             drafted = written_slugs(workspace, self.ready)  # A build may have held the lock.
             result.left_out |= dict.fromkeys(drafted, DRAFTED)
             rows = [row for row in self.ready if row.slug not in drafted]
-            self._fill(list(zip(rows, pool.map(ask, rows), strict=True)), result)
+            answers = zip(counted("Asking for outlines", rows), pool.map(ask, rows), strict=True)
+            self._fill(list(answers), result)
             result.spent = spent_since(workspace.store, since)
         workspace.forget_rows()
         return result

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from steps.base.files import decode, fingerprint, read_text, write_atomically
 from steps.base.sample import SAMPLE
+from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.planning import open_cache
 from steps.engine.cache import Cache
@@ -42,7 +43,8 @@ def update_prompts(workspace: Workspace, *, rewrite: bool, dry_run: bool) -> Pro
         with workspace.store.transaction(durable=True, rehearsal=dry_run):
             if fresh:
                 _keep_results(workspace, cache, fresh)
-            slugs = [row.slug for row in rows if rewrite and _ask_for_rewrite(cache, row)]
+            asked = counted("Asking for new drafts", rows if rewrite else [])
+            slugs = [row.slug for row in asked if _ask_for_rewrite(cache, row)]
         # Only now, so that a crash leaves no article stale.
         for name, data in () if dry_run else fresh.items():
             write_atomically(workspace.root / "prompts" / name, data)
@@ -64,7 +66,7 @@ def _keep_results(workspace: Workspace, cache: Cache, fresh: Mapping[str, bytes]
     """Files each current result under the key that the new prompts give it, too."""
     updated = Workspace(workspace.root)
     vars(updated).update(store=workspace.store, prompt_files=workspace.prompt_files | dict(fresh))
-    for row in workspace.rows:
+    for row in counted("Keeping finished articles", workspace.rows):
         if not cache.records.record(row.slug, WRITE.name).key:
             continue
         cache.adopt_edits(row.slug)

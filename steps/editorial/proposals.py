@@ -6,6 +6,7 @@ from typing import NamedTuple
 from steps.base.errors import InputError
 from steps.base.messages import some
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.content.check_report import text_id
 from steps.content.markdown.article_files import revised_files
 from steps.content.model import Article
@@ -14,7 +15,7 @@ from steps.content.revision.proposal import Cause, Proposal, ProposedEdit, with_
 from steps.editorial.editing import Conflict, current_text, text_files, write_text
 from steps.editorial.superseded_edits import superseded_edits
 from steps.engine.cache import Cache
-from steps.engine.store.releases import REVISIONS
+from steps.engine.store.releases import slugs_with_proposals
 from steps.workspace import Workspace
 from steps.workspace.revisions import Accepted, Revisions, UndoneNote
 
@@ -43,8 +44,9 @@ def all_waiting(
     workspace: Workspace, cache: Cache, slugs: Sequence[str]
 ) -> dict[str, list[Proposal]]:
     """By slug, for those that have any."""
-    noted = {slug for slug, note in cache.store.notes(REVISIONS).items() if note["waiting"]}
-    found = {slug: waiting(workspace, cache, slug) for slug in slugs if slug in noted}
+    noted = set(slugs_with_proposals(cache.store))
+    asked = counted("Reading proposals", [slug for slug in slugs if slug in noted])
+    found = {slug: waiting(workspace, cache, slug) for slug in asked}
     return {slug: proposals for slug, proposals in found.items() if proposals}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from steps.base.errors import InputError
 from steps.base.messages import one_line, printable
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.build.planning import open_cache
 from steps.content.check_report import text_id
 from steps.editorial.editing import current_text
@@ -44,7 +45,8 @@ def ask_for_revision(
         check_sources(workspace.root, row.slug, sources)
     with workspace.store.transaction(durable=True):
         order = Order(cause="note", note=note, by=by, sources=list(sources), variant=variant)
-        ids = [place_order(cache, row.slug, order.model_copy()) for row in rows]
+        asked = counted("Asking for revisions", rows)
+        ids = [place_order(cache, row.slug, order.model_copy()) for row in asked]
     if lacking := [row for row in rows if not set(sources) <= set(row.sources)]:
         with edit_keywords(workspace.root, workspace.store) as keywords:
             for row in lacking:

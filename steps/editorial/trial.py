@@ -12,6 +12,7 @@ from itertools import islice
 from steps.base.error_messages import EXPECTED, explain
 from steps.base.errors import InputError
 from steps.base.money import Estimate
+from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.planning import open_cache, recipes, total_estimate
 from steps.build.selection import Selection
@@ -81,7 +82,7 @@ def choose_pairs(workspace: Workspace, variant: Workspace, selection: Selection)
 def _changed_pairs(workspace: Workspace, variant: Workspace, rows: list[Row]) -> Iterator[Pair]:
     cache, variant_cache = open_cache(workspace), open_cache(variant)
     stages = [name for name in cache.graph.by_name if name != ARTICLE.name]
-    for row in rows:
+    for row in counted("Looking for articles that would change", rows):
         slug = row.slug
         cache.adopt_edits(slug)
         # A pinned text would stay as it is, and so show nothing of the change.

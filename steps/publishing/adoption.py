@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count, product
+from itertools import chain, count, islice, product
 from textwrap import shorten
 from typing import Literal
 
 from steps.base.errors import ContentFailure, InputError
 from steps.base.files import digest
+from steps.base.slow_work import counted, working
 from steps.base.urls import page_key, page_name
 from steps.build.first_build import FirstBuild
 from steps.build.free_rebuild import exclusively
@@ -58,7 +59,6 @@ def adopt(
     pattern: str = "",
     dry_run: bool = False,
     confirm: Callable[[list[Adoption]], object] = len,
-    progress: Callable[[str], object] = len,
 ) -> list[Adoption]:
     """Every published post, unless `names` has URLs, slugs or files. The site is only read."""
     if env == STAGING:
@@ -74,14 +74,15 @@ def adopt(
             if post.site == sender.target.site
         }
         results, due = [], []
-        for each in found:
-            results.append(result := _expect(each, held, rows))
-            if result.action == "adopted" and isinstance(each, ExistingPost):
-                due.append((each, result))
+        with working("Reading the site's posts"):
+            for each in found:
+                results.append(result := _expect(each, held, rows))
+                if result.action == "adopted" and isinstance(each, ExistingPost):
+                    due.append((each, result))
         if due and not dry_run:
             confirm([result for _, result in due])
             with journalled(workspace.store, workspace.root):
-                _take_in(sender, due, progress)
+                _take_in(sender, due)
                 sender.finish(ReleaseReport())
     return results
 
@@ -123,19 +124,17 @@ def _expect(post: ExistingPost | Unreadable, held: dict[object, Post], rows: set
     return Adoption(post.name, "adopted", url=post.url, message=post.note)
 
 
-def _take_in(
-    sender: Sender, due: list[tuple[ExistingPost, Adoption]], progress: Callable[[str], object]
-) -> None:
+def _take_in(sender: Sender, due: list[tuple[ExistingPost, Adoption]]) -> None:
     """A row is saved after its article is built, so that no build takes it for work to buy."""
     workspace, store = sender.workspace, sender.store
     build, posted = FirstBuild(workspace, sender.cache), set(all_posts(store))
-    for start in range(0, len(due), ROWS_AT_A_TIME):
+    left = counted("Adopting posts", due)
+    for _ in range(0, len(due), ROWS_AT_A_TIME):
         with edit_keywords(workspace.root, store) as keywords:
             taken = {*posted, *(row.slug for row in keywords.rows)}
-            for post, result in due[start : start + ROWS_AT_A_TIME]:
+            for post, result in islice(left, ROWS_AT_A_TIME):
                 slug = result.slug or _free_slug(sender.cache, post, taken)
                 taken.add(slug)
-                progress(slug)
                 row = _add_row(keywords, post, slug)
                 try:
                     if not result.slug:  # Otherwise it lacks only its row.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from steps.base.errors import InputError
 from steps.base.messages import one_line
+from steps.base.slow_work import counted
 from steps.build.free_rebuild import exclusively, rebuild_for_free
 from steps.build.planning import open_cache, plan_row
 from steps.engine.cache import Cache
@@ -35,9 +36,9 @@ def approve_all(workspace: Workspace, rows: Sequence[Row], by: str) -> dict[str,
     outcomes: dict[str, Approval | str] = {}
     with exclusively(workspace) as cache:
         # Pinned first: the text that was read is approved, not what a changed prompt would write.
-        pinned = {row.slug: _pin(cache, row.slug) for row in rows}
+        pinned = {row.slug: _pin(cache, row.slug) for row in counted("Pinning texts", rows)}
         problems = rebuild_for_free(workspace, rows)
-        for slug, names in pinned.items():
+        for slug, names in counted("Approving", pinned.items()):
             outcomes[slug] = problems.get(slug) or record_approval(cache, slug, by)
             for name in names if slug in problems else ():
                 cache.records.unpin(slug, name)

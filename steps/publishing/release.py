@@ -12,7 +12,7 @@ from steps.build.free_rebuild import exclusively
 from steps.build.selection import Selection
 from steps.publishing.checks import refuse_unseen
 from steps.publishing.results import ReleaseReport, ReleaseResult
-from steps.publishing.sender import Progress, Sender
+from steps.publishing.sender import Sender
 from steps.settings.publish import STAGING, live_name
 from steps.workspace import Workspace
 from steps.workspace.releases.journal import journalled
@@ -34,7 +34,6 @@ def publish(
     start: date | None = None,
     versions: Mapping[str, str] | None = None,
     confirm: Confirm = lambda results: None,
-    progress: Progress = lambda result: None,
 ) -> ReleaseReport:
     """Raises only when nothing could be sent."""
     report = ReleaseReport(notices=describe_orphans(workspace.store, workspace.rows))
@@ -49,10 +48,10 @@ def publish(
         sender.check_site()
         confirm(results)
         with journalled(workspace.store, workspace.root):
-            sender.each(results, sender.put, progress)
+            sender.each(results, sender.put)
             if sender.target.writes_files and env == live_name(workspace.settings.publish):
                 sender.link_up(results)
-            results += sender.restore_links(progress)
+            results += sender.restore_links()
             sender.finish(report)
     if env == live_name(workspace.settings.publish):
         _count_pages_that_could_link(workspace, report)
@@ -99,7 +98,6 @@ def unpublish(
     force: bool = False,
     dry_run: bool = False,
     confirm: Confirm = lambda results: None,
-    progress: Progress = lambda result: None,
 ) -> ReleaseReport:
     """Also takes the links to the articles out of the others that are there."""
     if selection.is_everything:
@@ -118,7 +116,7 @@ def unpublish(
         if going := [result for result in report.results if result.action == "withdrawn"]:
             confirm(going)
         with journalled(workspace.store, workspace.root):
-            sender.each(going, sender.withdraw, progress)
-            report.results += sender.remove_dead_links(progress)
+            sender.each(going, sender.withdraw)
+            report.results += sender.remove_dead_links()
             sender.finish(report)
     return report

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import urljoin
 
 from steps.base.errors import InputError
+from steps.base.slow_work import working
 from steps.base.urls import fragment_of, host_of, page_key
 from steps.build.free_rebuild import exclusively
 from steps.publishing.release import Confirm
@@ -72,6 +73,7 @@ def remove(
     return report
 
 
+@working("Checking the redirect")
 def _redirects(senders: Sequence[Sender], slugs: Sequence[str], to: str) -> dict[str, Redirects]:
     """By environment. A site that lacks the page sends its readers to one that has it."""
     found: dict[str, Redirects] = {sender.env: {} for sender in senders}
@@ -120,6 +122,7 @@ def _destination(sender: Sender, to: str, base: str) -> str:
     return url if is_foreign or page_key(url) in known or sender.target.has_page(url) else ""
 
 
+@working("Taking down")
 def _take_down(
     sender: Sender,
     results: Sequence[ReleaseResult],
@@ -135,12 +138,12 @@ def _take_down(
             sender.save(post)
         sender.withdraw(result)
 
-    sender.each([r for r in results if r.action == "withdrawn"], withdraw, lambda result: None)
+    sender.each([r for r in results if r.action == "withdrawn"], withdraw)
     arrivals = set()
     for old, new in (redirects[r.slug] for r in results if r.ok and r.slug in redirects):
         add_redirect(store, env, old, new)
         arrivals.add(new := redirects_in(store, env)[old])
         report.notices += sender.target.redirect_advice(old, new, renamed=False)
     report.results += sender.resend_redirects(arrivals)
-    report.results += sender.remove_dead_links(lambda result: None)
+    report.results += sender.remove_dead_links()
     sender.finish(report)

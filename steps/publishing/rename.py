@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from steps.base.errors import InputError
+from steps.base.slow_work import working
 from steps.build.free_rebuild import exclusively, rebuild_for_free
 from steps.build.renaming import move_records
 from steps.engine.cache import Cache
@@ -63,6 +64,7 @@ def _check_slugs(workspace: Workspace, cache: Cache, old: str, new: str) -> None
         raise InputError(f"Another article is still kept under the slug `{new}`. Choose another.")
 
 
+@working("Checking the site")
 def _check_site(sender: Sender, old: str, new: str) -> None:
     sender.check_site()
     post = posts_of(sender.store, old)[sender.env]
@@ -77,6 +79,7 @@ def _check_site(sender: Sender, old: str, new: str) -> None:
         raise InputError(f"{sender.env} already has a page named `{new}`. Choose another slug.")
 
 
+@working("Renaming")
 def _move_here(workspace: Workspace, cache: Cache, old: str, new: str) -> None:
     """The row first: a build that finds it without its article buys nothing, but stops."""
     store = workspace.store
@@ -96,15 +99,17 @@ def _move_here(workspace: Workspace, cache: Cache, old: str, new: str) -> None:
     workspace.forget_rows()
 
 
+@working("Mending links")
 def _move_there(sender: Sender, slug: str, report: ReleaseReport) -> None:
     post = posts_of(sender.store, slug)[sender.env]
     results = [ReleaseResult(slug, "unchanged", post.state_now, post.url, post.published)]
     if "moving" in post.memo:
-        sender.each(results, sender.resend, lambda result: None)
-    report.results += results + sender.remove_dead_links(lambda result: None)
+        sender.each(results, sender.resend)
+    report.results += results + sender.remove_dead_links()
     sender.finish(report)
 
 
+@working("Mending links")
 def rebuild_mended(
     workspace: Workspace, senders: list[Sender], report: ReleaseReport, renamed: str = ""
 ) -> None:

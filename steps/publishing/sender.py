@@ -13,6 +13,7 @@ from steps.base.calls import Service
 from steps.base.error_messages import EXPECTED, explain
 from steps.base.errors import InputError, ServiceUnavailable, TemporaryError
 from steps.base.files import to_json, write_atomically
+from steps.base.slow_work import counted, working
 from steps.base.urls import page_key
 from steps.content.document import Document
 from steps.engine.cache import Cache
@@ -41,8 +42,6 @@ RELINKED = "Only its links to articles that went, moved or came back have change
 NOT_RELINKED = "Its links to articles that went, moved or came back are as they were."
 TO_RELINK = "It links to an article that goes."
 UNTIL_SENT = ("overwrite", "theirs_taken", "moving", "redirect", "relinked")  # Memo keys.
-
-Progress = Callable[[ReleaseResult], object]
 
 
 class Sender:
@@ -88,6 +87,7 @@ class Sender:
             )
         return self.env, Post(slug, self.target.site, secrets.token_hex(12))
 
+    @working("Checking articles")
     def check(self, rows: Sequence[Row], times: Iterator[str]) -> list[ReleaseResult]:
         results = []
         for checked in check_release(
@@ -133,14 +133,9 @@ class Sender:
             self.workspace.row(slug)  # An unknown slug is an error.
         return ReleaseResult(slug, "unchanged", notes=[f"It is not on {self.env}."])
 
-    def each(
-        self,
-        results: Sequence[ReleaseResult],
-        send: Callable[[ReleaseResult], None],
-        progress: Progress,
-    ) -> None:
+    def each(self, results: Sequence[ReleaseResult], send: Callable[[ReleaseResult], None]) -> None:
         """One article's failure leaves the others alone, unless the whole service is down."""
-        for result in (result for result in results if result.ok):
+        for result in counted(f"Updating {self.env}", [r for r in results if r.ok]):
             try:
                 for attempt in self._retrying(FAULTS_IN_A_ROW, TemporaryError):
                     with attempt, self._limiter.watching(result.slug):
@@ -151,7 +146,6 @@ class Sender:
                 if isinstance(error, ChangedOnSite):
                     self._note_change(result, error)
                 self._is_down |= isinstance(error, ServiceUnavailable)
-            progress(result)
 
     def _note_change(self, result: ReleaseResult, refusal: ChangedOnSite) -> None:
         result.changed_on_site = True
@@ -215,9 +209,9 @@ class Sender:
                 set_withdrawn(self.store, self.env, post.slug, None if post.is_there else post.url)
         self.cache.write_result_file(post.slug, ARTICLE)
 
-    def remove_dead_links(self, progress: Progress) -> list[ReleaseResult]:
+    def remove_dead_links(self) -> list[ReleaseResult]:
         self._dead_links = DeadLinks(self.store, self.env)
-        return self._relink(posts_in(self.store, self.env) if self._dead_links else [], progress)
+        return self._relink(posts_in(self.store, self.env) if self._dead_links else [])
 
     def foresee_relinking(self, going: Sequence[ReleaseResult]) -> list[ReleaseResult]:
         """For a dry run: the other posts that taking these down would change."""
@@ -231,15 +225,15 @@ class Sender:
             for p in links.outdated(self._here(staying), self._site_url)
         ]
 
-    def restore_links(self, progress: Progress) -> list[ReleaseResult]:
+    def restore_links(self) -> list[ReleaseResult]:
         """An article that returns gets its links back, and its address leads nowhere else."""
         mended = [post for post in posts_in(self.store, self.env) if any(LinkChanges.of(post))]
-        return self._relink(mended, progress) + self.resend_redirects(self._led_to)
+        return self._relink(mended) + self.resend_redirects(self._led_to)
 
-    def _relink(self, posts: Sequence[Post], progress: Progress) -> list[ReleaseResult]:
+    def _relink(self, posts: Sequence[Post]) -> list[ReleaseResult]:
         outdated = self._dead_links.outdated(self._here(posts), self._site_url)
         results = [ReleaseResult(post.slug, "updated", at=post.published) for post in outdated]
-        self.each(results, self.resend, progress)
+        self.each(results, self.resend)
         for result in results:
             result.notes.append(RELINKED if result.ok else NOT_RELINKED)
         return results
@@ -254,7 +248,7 @@ class Sender:
         ]
 
     def resend_redirects(self, urls: Collection[str]) -> list[ReleaseResult]:
-        self.each(again := self.redirect_holders(urls), self.resend, lambda result: None)
+        self.each(again := self.redirect_holders(urls), self.resend)
         return [result for result in again if result.action != "unchanged"]
 
     def _here(self, posts: Sequence[Post]) -> list[Post]:
@@ -298,7 +292,7 @@ class Sender:
             return
         self.workspace.forget_bank()
         again = self.check([self.workspace.row(slug) for slug in sent], repeat(self._now))
-        self.each([r for r in again if r.action == "updated"], self.put, lambda result: None)
+        self.each([r for r in again if r.action == "updated"], self.put)
         for result in again:
             first = sent[result.slug]
             if not result.ok:
@@ -308,6 +302,7 @@ class Sender:
             elif first.action == "unchanged":
                 first.action = result.action
 
+    @working("Finishing the site")
     def finish(self, report: ReleaseReport) -> None:
         listed = {name: posts_in(self.store, name) for name in environments(self.workspace)}
         listing = {name: {"pillars": library.pillars(posts)} for name, posts in listed.items()}

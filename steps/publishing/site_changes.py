@@ -10,6 +10,7 @@ from typing import Literal
 from steps.base.error_messages import EXPECTED
 from steps.base.errors import InputError
 from steps.base.files import fingerprint
+from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.free_rebuild import exclusively, rebuild_for_free
 from steps.build.selection import Selection
@@ -77,7 +78,7 @@ def compare(workspace: Workspace, slug: str, env: str) -> SiteDifference:
 
 def compare_all(workspace: Workspace, slugs: Sequence[str], env: str) -> list[SiteDifference]:
     with _sender(workspace, env) as sender:
-        return [_look(sender, slug)[2] for slug in slugs]
+        return [_look(sender, slug)[2] for slug in counted(f"Comparing with {env}", slugs)]
 
 
 def take_theirs(

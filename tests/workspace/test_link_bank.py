@@ -181,13 +181,15 @@ def test_a_second_run_fetches_only_what_failed(desk, web):
     assert web.paths.count("/a") == 1
 
 
-def test_an_interrupted_import_keeps_what_it_fetched(desk, web):
-    def interrupt(work, done, total):
+def test_an_interrupted_import_keeps_what_it_fetched(desk, web, monkeypatch):
+    def interrupt(name, items):
+        yield items[0]
         raise KeyboardInterrupt
 
+    monkeypatch.setattr("steps.editorial.imports.bank_import.counted", interrupt)
     web.pages |= {"/sitemap.xml": sitemap(web, ["/a", "/b"]), "/a": page("A"), "/b": page("B")}
     with pytest.raises(KeyboardInterrupt):
-        import_links(Workspace(desk.root), web.url, progress=interrupt)
+        import_links(Workspace(desk.root), web.url)
     assert [page.title for page in read_bank(desk.root)] == ["A"]
 
 

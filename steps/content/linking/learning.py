@@ -13,6 +13,7 @@ from itertools import islice, pairwise
 from math import log, sqrt
 from typing import Any, NamedTuple
 
+from steps.base.slow_work import counted
 from steps.content.linking.phrases import (
     LONE_WORD,
     MIN_LONE_WORD,
@@ -88,12 +89,12 @@ class Learnt(NamedTuple):
     phrases: tuple[tuple[str, float], ...]
 
 
-def learn(pages: Sequence[ReadPage], language: str, on_page: Callable[[], object]) -> list[Learnt]:
-    """For pages in one language. `on_page` is called twice for each."""
+def learn(pages: Sequence[ReadPage], language: str) -> list[Learnt]:
+    """For pages in one language."""
     candidates = [_candidates(page, language) for page in pages]
     usage = {key: PhraseUsage() for found in candidates for key in found}
     tree, users = _tree(usage), Counter[str]()
-    for page, found in zip(pages, candidates, strict=True):
+    for page, found in zip(counted("Counting phrases", pages), candidates, strict=True):
         text = readable_text(page.text())
         users.update(_topics(page, text, language).keys())
         uses = Counter(_occurrences(terms(text, language), tree))
@@ -106,9 +107,10 @@ def learn(pages: Sequence[ReadPage], language: str, on_page: Callable[[], object
             candidate.uses = uses[key]
             usage[key].votes += candidate.votes
             usage[key].titles += candidate.in_title
-        on_page()
     described, owners = [], dict[Terms, PageClaim]()
-    for at, (page, found) in enumerate(zip(pages, candidates, strict=True)):
+    for at, (page, found) in enumerate(
+        zip(counted("Describing pages", pages), candidates, strict=True)
+    ):
         topics = _topics(page, readable_text(page.text()), language)
         described.append(main_terms(topics, users, len(pages)))
         judge = _Judge(page.page.title, described[-1], language, topics, users, len(pages))
@@ -117,7 +119,6 @@ def learn(pages: Sequence[ReadPage], language: str, on_page: Callable[[], object
             claim = PageClaim(candidate.votes * (candidate.votes >= HABIT), strength, at)
             if strength >= WEAKEST and claim[:2] > owners.get(key, PageClaim(0, 0, 0))[:2]:
                 owners[key] = claim
-        on_page()
     owned: list[list[tuple[str, float]]] = [[] for _ in pages]
     for key, (_, strength, at) in sorted(owners.items(), key=lambda item: item[1], reverse=True):
         owned[at].append((candidates[at][key].text, round(min(1, strength), 2)))

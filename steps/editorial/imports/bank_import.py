@@ -1,12 +1,12 @@
 """Fills the link bank from a site, a sitemap, a table of pages or a folder of Markdown."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from steps.base.errors import InputError
+from steps.base.slow_work import counted, working
 from steps.base.urls import page_key
 from steps.editorial.imports.anchors import bank_pages
 from steps.editorial.imports.bank_learning import learn_bank
@@ -23,8 +23,6 @@ from steps.workspace.sheets.sheet_file import read_limited
 
 BATCH = 500  # Fetched pages are saved this often, so an import that is stopped can go on.
 GIVE_UP_AFTER = 25  # Passing faults in a row: the site is down, or wants us to stop.
-
-Progress = Callable[[str, int, int], None]  # What is being done, pages done, and pages in all.
 
 
 @dataclass(frozen=True)
@@ -58,11 +56,9 @@ class BankImport:
     removed: list[str] = field(default_factory=list)  # Posts that have left that folder.
 
 
+@working("Importing pages")
 def import_links(
-    workspace: Workspace,
-    source: str | Path,
-    options: BankOptions | None = None,
-    progress: Progress = lambda work, done, total: None,
+    workspace: Workspace, source: str | Path, options: BankOptions | None = None
 ) -> BankImport:
     """From an address, a file or a folder. A known page keeps its row, but may be read."""
     options, report = options or BankOptions(), BankImport()
@@ -88,8 +84,8 @@ def import_links(
 
     unread = list(filter(needs_fetching, chosen + known))
     bank.save([page for page in chosen + known if not needs_fetching(page)])
-    _fetch_and_save(unread, bank, fetcher, progress)
-    learn_bank(workspace, partial(progress, "Learning from them"))
+    _fetch_and_save(unread, bank, fetcher)
+    learn_bank(workspace)
     workspace.forget_bank()
     return report
 
@@ -183,17 +179,14 @@ class _Bank:
                     self.report.texts += 1
 
 
-def _fetch_and_save(
-    pages: Sequence[SitePage], bank: _Bank, fetcher: Fetcher, progress: Progress
-) -> None:
+def _fetch_and_save(pages: Sequence[SitePage], bank: _Bank, fetcher: Fetcher) -> None:
     pool = ThreadPoolExecutor(bank.settings.fetch.per_host)
     unsaved: list[SitePage] = []
     faults = 0
     try:
         answers = pool.map(lambda page: look_up(page, bank.settings.site, fetcher), pages)
-        for done, page in enumerate(answers, 1):
-            unsaved.append(page)
-            progress("Reading pages", done, len(pages))
+        for done in counted("Reading pages", range(1, len(pages) + 1)):
+            unsaved.append(page := next(answers))
             faults = faults + 1 if page.passing else 0
             if faults == GIVE_UP_AFTER:
                 bank.report.not_tried = len(pages) - done

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from itertools import count
 
 from steps.base.urls import page_key
 from steps.content.linking.learning import ReadPage, learn
@@ -17,7 +16,7 @@ from steps.workspace.page_profiles import write_profiles
 from steps.workspace.page_texts import PageFacts, page_facts, page_text
 
 
-def learn_bank(workspace: Workspace, progress: Callable[[int, int], None]) -> None:
+def learn_bank(workspace: Workspace) -> None:
     """A page that was read on another machine keeps what was learnt there."""
     bank, store, site = read_bank(workspace.root), workspace.store, workspace.settings.site
     key = cache(partial(page_key, site_url=site.url or ""))
@@ -35,7 +34,6 @@ def learn_bank(workspace: Workspace, progress: Callable[[int, int], None]) -> No
         for target, words in outbound[url].items():
             inbound[target].append(words)
     profiles = {page.url: page.profile for page in bank if page.profile or page.url in read}
-    steps = count(1)
     for language, pages in _by_language(bank, read, site.language).items():
         given = [
             ReadPage(
@@ -47,7 +45,7 @@ def learn_bank(workspace: Workspace, progress: Callable[[int, int], None]) -> No
             )
             for page in pages
         ]
-        found = learn(given, language, lambda: progress(next(steps) // 2, len(read)))
+        found = learn(given, language)
         for page, learnt in zip(pages, found, strict=True):
             facts = read[page.url]
             profiles[page.url] = PageProfile(

@@ -14,6 +14,7 @@ from steps.base.errors import InputError
 from steps.base.files import decode
 from steps.base.messages import one_line
 from steps.base.remedies import Remedy
+from steps.base.slow_work import working
 from steps.editorial.imports.typed_list import TAB_AFTER_MARKER
 from steps.workspace.sheets.delimited import (
     FENCE,
@@ -37,6 +38,7 @@ NOT_TABLES = {
 }
 
 
+@working("Reading the file")
 def export_texts(
     name: str,
     data: bytes,

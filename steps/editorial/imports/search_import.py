@@ -11,6 +11,7 @@ from steps.base.errors import InputError
 from steps.base.files import digest
 from steps.base.messages import count, one_line, printable
 from steps.base.remedies import Remedy
+from steps.base.slow_work import working
 from steps.base.urls import host_of
 from steps.editorial.imports import periods
 from steps.editorial.imports.exports import export_texts, no_such_column
@@ -48,6 +49,7 @@ class SearchReading:
     encoding: str | None = None
 
 
+@working("Importing the figures")
 def import_search_export(
     workspace: Workspace, name: str, data: bytes, reading: SearchReading
 ) -> tuple[SearchImport, str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from steps.base.messages import count, some
 from steps.base.money import spending
+from steps.base.slow_work import working
 from steps.engine.store.costs import spent_by
 from steps.reports.performance.addresses import ArticleAddresses
 from steps.reports.performance.counted import CountedTables
@@ -65,6 +66,7 @@ class PageAccount:
 
 
 class Earnings:
+    @working("Adding up the figures")
     def __init__(self, workspace: Workspace, since: date | None = None) -> None:
         self.workspace, self.since = workspace, since
         self.tables = CountedTables(workspace.store, since)

@@ -8,6 +8,7 @@ from typing import Any
 from steps.base.errors import InputError
 from steps.base.lazy import cached_property
 from steps.base.messages import count
+from steps.base.slow_work import counted, working
 from steps.build.planning import open_cache
 from steps.content.text.words import split_words, term, terms
 from steps.editorial.editing import current_text
@@ -46,6 +47,7 @@ def _figures(traffic: Traffic) -> str:
 
 
 class OpportunityFinder:
+    @working("Reading the latest figures")
     def __init__(
         self, workspace: Workspace, tables: CountedTables, addresses: ArticleAddresses
     ) -> None:
@@ -54,6 +56,7 @@ class OpportunityFinder:
         self._taken = TakenOpportunities(workspace.store)
         self._words: dict[str, set[str]] = {}
 
+    @working("Looking for opportunities")
     def find(self) -> list[Opportunity]:
         """By kind, and the largest first."""
         competing = list(self._competing())
@@ -191,7 +194,7 @@ class OpportunityFinder:
         }
         pages |= {slug: self._latest.key(post.url) for slug, post in self._addresses.posts.items()}
         found: dict[str, list[tuple[QueryTraffic, list[str]]]] = defaultdict(list)
-        for each in self._latest.best_pages:
+        for each in counted("Comparing searches with texts", self._latest.best_pages):
             query, page, traffic, _ = each
             is_near = NEAR_FIRST <= (traffic.position or 0) <= NEAR_LAST
             if is_near and traffic.impressions >= QUERY_IMPRESSIONS and query not in contested:

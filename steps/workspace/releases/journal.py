@@ -13,6 +13,7 @@ from pathlib import Path
 
 from steps.base.errors import InputError
 from steps.base.files import write_atomically
+from steps.base.slow_work import working
 from steps.engine.store import Store
 from steps.engine.store.releases import has_blob, release_notes, restore_release_notes
 from steps.workspace.releases.post import is_public
@@ -35,6 +36,7 @@ def journalled(store: Store, root: Path) -> Iterator[None]:
         _write(store, root / FOLDER, number)
 
 
+@working("Recording the release")
 def _write(store: Store, folder: Path, number: int) -> None:
     there, public = {path.stem for path in folder.glob("*.gz")}, _public_blobs(store)
     for blob in public - there:
