@@ -32,11 +32,11 @@ _watching = _Watching()
 
 @contextmanager
 def watched_by(watcher: WorkWatcher) -> Iterator[None]:
-    _watching.watcher = watcher
+    outer, _watching.watcher = _watching.watcher, watcher
     try:
         yield
     finally:
-        _watching.watcher = None
+        _watching.watcher = outer
 
 
 @contextmanager

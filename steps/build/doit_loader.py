@@ -17,6 +17,7 @@ from doit.task import Task
 
 from steps.base.error_messages import exit_on_error, explain
 from steps.base.errors import InputError, PseoError, did_you_mean
+from steps.base.progress_line import showing_progress
 from steps.build import locking
 from steps.build.freshness import Freshness
 from steps.build.last_build import BuildRecorder
@@ -64,7 +65,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         }
 
     def load_tasks(self, cmd: Any, pos_args: list[str]) -> list[Task]:
-        with exit_on_error():
+        with exit_on_error(), showing_progress():
             try:
                 return self._load(cmd, pos_args)
             except PseoError as error:

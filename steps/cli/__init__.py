@@ -69,7 +69,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         from steps.base.error_messages import exit_on_error
-        from steps.cli.progress_line import showing_progress
+        from steps.base.progress_line import showing_progress
 
         with exit_on_error(), showing_progress():
             return super().invoke(ctx)

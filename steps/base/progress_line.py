@@ -6,8 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import click
-
 from steps.base.messages import printable
 from steps.base.slow_work import Work, watched_by
 
@@ -51,7 +49,7 @@ class ProgressLine:
                 if self._is_terminal:
                     self._draw(line)
                 elif line:
-                    click.echo(line, err=True)
+                    print(line, file=sys.stderr, flush=True)
             pause = between if line else 0.2
 
     def _line(self) -> str:
@@ -64,7 +62,7 @@ class ProgressLine:
 
     def _draw(self, line: str) -> None:
         if line or self._drawn:
-            click.echo(f"\r{line:{self._drawn}}\r", err=True, nl=False)
+            print(f"\r{line:{self._drawn}}\r", end="", file=sys.stderr, flush=True)
         self._drawn = len(line)
 
 
