@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
+from steps.base import progress_line
 from steps.base.slow_work import counted, working
-from steps.cli import progress_line
 from tests.site import eventually
 
 
