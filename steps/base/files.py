@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import threading
 from pathlib import Path
@@ -66,12 +67,16 @@ def read_text(path: Path) -> str:
     return without_conflicts(decode(path.read_bytes(), path), path)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f".{path.name}.{threading.get_native_id()}{PART_SUFFIX}")
+def write_atomically(path: Path | str, data: bytes) -> None:
+    """Without pathlib, which would take longer than the writing."""
+    folder, name = os.path.split(path)
+    part = f"{folder or '.'}/.{name}.{threading.get_native_id()}{PART_SUFFIX}"
+    if not os.path.isdir(folder):  # noqa: PTH112
+        Path(folder).mkdir(parents=True, exist_ok=True)
     try:
-        part.write_bytes(data)
-        part.replace(path)
+        with open(part, "wb") as file:  # noqa: PTH123
+            file.write(data)
+        os.replace(part, path)  # noqa: PTH105
     except OSError:
-        part.unlink(missing_ok=True)
+        Path(part).unlink(missing_ok=True)
         raise

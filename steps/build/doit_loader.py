@@ -25,7 +25,7 @@ from steps.build.progress import Reporter
 from steps.build.request import BuildRequest
 from steps.build.selection import Selection
 from steps.build.stopping import StopListener
-from steps.engine.doit_glue import RecordedDigests, StageTask
+from steps.engine.doit_glue import CleanTask, RecordedDigests, StageTask
 from steps.engine.stage import Graph
 from steps.graph import build_graph
 from steps.workspace import Workspace
@@ -82,6 +82,8 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         self.held.callback(workspace.store.close)
         graph = build_graph(workspace.settings)
         wanted = _wanted(workspace, graph, arguments, self.request)
+        if command == "clean":
+            return [self._clean_task(cmd, workspace, graph, wanted, arguments)]
         if command == "run":
             self._record(workspace)
             tasks = self._tasks_to_run(workspace, graph, wanted)
@@ -100,6 +102,20 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         elif not arguments:
             cmd.sel_tasks = list(graph.by_name)
         return [*_groups(graph, tasks), *tasks]
+
+    def _clean_task(
+        self, cmd: Any, workspace: Workspace, graph: Graph, wanted: Wanted, arguments: list[str]
+    ) -> CleanTask:
+        from steps.engine.cache import Cache
+
+        if self.options["cleanall"]:
+            wanted = {slug: [*graph.by_name] for slug in wanted}
+        elif self.options["cleandep"] or not arguments:
+            wanted = {slug: [*graph.with_ancestors(names)] for slug, names in wanted.items()}
+        cache = Cache(workspace.cache, workspace.store, graph, None)
+        task = CleanTask(cache, wanted, self.options["cleanforget"])
+        cmd.sel_tasks = arguments[:] = [task.name]  # doit goes on to read this very list.
+        return task
 
     def _record(self, workspace: Workspace) -> None:
         def stop() -> None:
@@ -132,7 +148,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             self.reporter.say(line)
         if not any(step.buys for plan in build.plans.values() for step in plan.steps):
             self.options["num_process"] = 0  # With no service to wait for, threads only contend.
-        if build.plans:
+        if build.plans or build.restored:
             self._stop_when_asked(build)
             locking.announce_build(workspace, self._stop_listener.build_id)
             if self.reporter.recorder:

@@ -90,7 +90,9 @@ class BuildRecorder:
 
         self._working = {slug for slug, plan in build.plans.items() if plan.has_work}
         self._working -= build.executor.waiting_rewrites
-        self._save(replace(self._record, total=len(self._working), last_entry=build.last_entry))
+        done, entry = len(build.restored), build.last_entry
+        total = len(self._working) + done
+        self._save(replace(self._record, total=total, ended=done, built=done, last_entry=entry))
         build.on_article_end = count
 
     def end(self, summary: "Summary", stopped: bool) -> None:

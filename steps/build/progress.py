@@ -60,7 +60,7 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
         if self._live:
             self._live.close()
             self._live = None
-        if self.build and self.build.plans:
+        if self.build and (self.build.plans or self.build.restored):
             if self.recorder:
                 self.recorder.end(self.summary, self.build.purchases.stopping.is_set())
             self.say("\n" + "\n".join(self.summary.lines()))
@@ -74,4 +74,4 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
         from steps.build.summary import Summary
 
         build = self.build
-        return Summary.of(build, self.selected) if build and build.plans else Summary(self.selected)
+        return Summary.of(build, self.selected) if build else Summary(self.selected)

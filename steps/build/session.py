@@ -9,11 +9,12 @@ import click
 
 from steps.base.calls import Buy, Call, T
 from steps.base.error_messages import EXPECTED, explain
-from steps.base.errors import InputError, PseoError
+from steps.base.errors import DamagedStore, InputError, PseoError
 from steps.base.garbage import collect_less_often
 from steps.base.messages import count
 from steps.base.money import micro
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.freshness import Freshness
 from steps.build.planning import (
@@ -97,6 +98,7 @@ class Build:
         )
         self.last_entry = last_entry(workspace.store)
         self.ended: list[str] = []
+        self.restored: dict[str, str] = {}  # By slug, where that was all: the last stage asked for.
         self.on_article_end: Callable[[str], None] = lambda slug: None
         self.unexamined = 0  # Articles beyond --limit.
         self._freshness = freshness
@@ -119,7 +121,7 @@ class Build:
             move(self.cache, old, new)
             self.say(f"{new}: moved here from {old}, with its edits and history")
         pinned, room, pricing = [], order.selection.limit, Pricing(self.cache)
-        for row in rows:
+        for row in counted("Preparing articles", rows):
             if room == 0:
                 self.unexamined += 1
                 continue
@@ -134,7 +136,9 @@ class Build:
                 pinned.append(plan)
             if plan.steps:
                 self.plans[row.slug] = plan
-            if room and plan.has_work:
+            elif plan.restored:
+                self.restored[row.slug] = list(made)[-1]
+            if room and (plan.has_work or plan.restored):
                 room -= 1
         require_plan(self.plans.values(), order.plan)
         self._refuse_if_nothing_can_run()
@@ -176,15 +180,25 @@ class Build:
             self.say(f"Submitted {count(sent, 'call')} to the Batch API.")
 
     def _plan(self, row: Row, made: Mapping[str, Recipe]) -> Plan:
-        """Also stamps an article that needs nothing. The stamp is taken before the files are
-        checked, so it can never hide an edit."""
-        stamp = self._freshness.stamp(row, made)
-        with self.workspace.store.transaction():
-            self.cache.adopt_edits(row.slug)
-            plan = plan_article(self.cache, row.slug, made)
-            if not plan.steps and len(made) == len(self.cache.graph.stages):
-                self._freshness.save(row.slug, stamp)
-        return plan
+        """Also restores recorded files, and stamps an article that then needs nothing. The stamp
+        is taken before the files are checked, so it can never hide an edit."""
+        while True:
+            stamp = self._freshness.stamp(row, made)
+            with self.workspace.store.transaction():
+                self.cache.adopt_edits(row.slug)
+                plan = plan_article(self.cache, row.slug, made)
+                if plan.steps and plan.steps[0].recorded:
+                    # After one of these, the stage's task mends the fault or says what it is.
+                    with suppress(DamagedStore, OSError):
+                        if not (files := self.cache.restore(row.slug, settled := plan.settled)):
+                            continue
+                        stamp = self._freshness.stamp(row, made)
+                        if self.cache.targets.holds(row.slug, files):
+                            plan.steps = [s for s in plan.steps if s.stage.name not in settled]
+                            plan.restored = True
+                if not plan.steps and len(made) == len(self.cache.graph.stages):
+                    self._freshness.save(row.slug, stamp)
+                return plan
 
     def _article_ended(self, slug: str) -> None:
         self.ended.append(slug)

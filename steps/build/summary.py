@@ -34,21 +34,19 @@ class Summary:
     def of(cls, build: Build, selected: int) -> "Summary":
         failures, waiting = build.executor.failures, build.executor.waiting_rewrites
         ended = [slug for slug in build.ended if slug not in failures and slug not in waiting]
-        built, paths, warnings, partly_built = [], [], {}, {}
+        warnings, reached = {}, dict(build.restored)
         for slug in ended:
             if QUALITY_CHECK.name in build.plans[slug].tasks:
                 checked = build.cache.records.latest_details(slug, CheckDetails)
                 if checked and (found := checked.review.warnings):
                     warnings[slug] = found
-            *_, last = build.plans[slug].recipes
-            if last == ARTICLE.name:
-                built.append(slug)
-                paths.append(f"cache/{slug}/{filenames.ARTICLE}")
-            else:
-                partly_built[slug] = last
+            *_, reached[slug] = build.plans[slug].recipes
+        built = [slug for slug, last in reached.items() if last == ARTICLE.name]
+        partly_built = {slug: last for slug, last in reached.items() if last != ARTICLE.name}
+        paths = [f"cache/{slug}/{filenames.ARTICLE}" for slug in built]
         spent = spent_since(build.workspace.store, build.last_entry)
         return cls(
-            selected - len(build.plans) - build.unexamined,
+            selected - len(build.plans) - len(build.restored) - build.unexamined,
             built,
             failures,
             sorted(waiting),

@@ -1,5 +1,6 @@
 """Keeps cache/ and the records in step."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,12 +26,41 @@ class Cache:
 
     def adopt_edits(self, slug: str) -> None:
         with self.store.transaction():
+            if not (self.targets.cache / slug).exists():
+                return
             if recover(self.targets, self.graph, slug):
                 self.targets.notify(
                     slug, "its files in cache/ are newer than the store, and are kept"
                 )
-            for stage in self.graph.stages:
-                self.targets.adopt_edits(slug, stage)
+            self.targets.adopt_edits(slug, *self.graph.stages)
+
+    def clean(self, slug: str, stages: Sequence[Stage], dry_run: bool) -> dict[str, bool]:
+        """By name: whether a file is removed. One that is edited or pinned stays."""
+        with self.store.transaction():
+            self.adopt_edits(slug)
+            return self.targets.clean(slug, stages, dry_run)
+
+    def restore(self, slug: str, names: Iterable[str]) -> dict[str, str]:
+        """Writes these stages' recorded files. Call in the transaction that adopted the edits.
+
+        Returns the files' digests, or none if it could only announce them: commit, and call again.
+        """
+        stages = [self.graph.by_name[name] for name in names]
+        results = (self.records.latest(slug, stage.name) for stage in stages)
+        files = {name: blob for each in results if each for name, blob in each.files.items()}
+        written = {s.result_file: result_file(self.records, self.graph, slug, s) for s in stages}
+        files |= {name: digest(data) for name, data in written.items()}
+        known = self.targets.known(slug, *stages)
+        if new := {name: blob for name, blob in files.items() if blob not in known.get(name, ())}:
+            self.targets.announce(slug, new)
+            return {}
+        present = self.targets.present(slug)
+        for name, blob in files.items():
+            is_known = known[name].held == blob
+            if not (is_known and name in present and self.targets.read(slug, name)):
+                self.targets.write(slug, name, written.get(name) or self.store.blob(blob), is_known)
+        self.targets.remove(slug, *known.keys() - files.keys())
+        return files
 
     def recover_after_restore(self, slug: str) -> bool:
         """Whether the article was built after the backup."""
@@ -107,8 +137,8 @@ class Cache:
             # A person may still have their file open, so it is not replaced by its own copy.
             if not (name in pins and self.targets.holds(slug, {name: blob})):
                 self.targets.write(slug, name, self.store.blob(blob))
-        for name in self.targets.known(slug, stage).keys() - {*files, stage.result_file}:
-            self.targets.remove(slug, name)
+        known = self.targets.known(slug, stage)
+        self.targets.remove(slug, *known.keys() - {*files, stage.result_file})
         if stage.editable or not self.graph.after(stage):
             shown = {name: files[name] for name in stage.editable or files}
             self.records.add_version(slug, stage.name, "build", shown)
@@ -144,8 +174,8 @@ class Cache:
             if not stage.editable:
                 with self.store.transaction():
                     self.targets.adopt_edits(slug, stage)
-                    for name in self.targets.known(slug, stage).keys() - {stage.result_file}:
-                        self.targets.remove(slug, name)
+                    known = self.targets.known(slug, stage)
+                    self.targets.remove(slug, *known.keys() - {stage.result_file})
             if self.records.record(slug, stage.name).status != "pending":
                 self.records.update(slug, stage.name, status="pending", message="")
             self.write_result_file(slug, stage)

@@ -1,6 +1,7 @@
 """The files in the cache: writing them, and noticing when a person has changed one."""
 
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -45,17 +46,15 @@ class CacheFiles:
     def holds(self, slug: str, files: Mapping[str, str]) -> bool:
         return all(digest(self.read(slug, name) or b"") == blob for name, blob in files.items())
 
-    def known(self, slug: str, stage: Stage) -> dict[str, FileDigests]:
-        found = digests_of(self.store, slug)
-        return {name: digests for name, digests in found.items() if stage.owns(name)}
+    def known(self, slug: str, *stages: Stage) -> dict[str, FileDigests]:
+        return _owned(digests_of(self.store, slug), stages)
 
-    def adopt_edits(self, slug: str, stage: Stage, also: Iterable[str] = ()) -> None:
-        """Save every file of a stage that is not as the build left it, and act on it."""
+    def adopt_edits(self, slug: str, *stages: Stage, also: Iterable[str] = ()) -> None:
+        """Save every file of these stages that is not as the build left it, and act on it."""
         with self.store.transaction():
-            known = self.known(slug, stage)
-            declared = (name for name in stage.writes if not name.endswith("/"))
-            edits = {}
-            for name in sorted({*known, *declared, *also}):
+            known, edits = digests_of(self.store, slug), {}
+            declared = (name for stage in stages for name in stage.writes if name[-1] != "/")
+            for name in sorted({*_owned(known, stages), *declared, *also}):
                 if (data := self.read(slug, name)) is None:
                     continue
                 held, incoming = known.get(name, FileDigests())
@@ -64,11 +63,13 @@ class CacheFiles:
                 save_held(self.store, slug, name, found)
                 if found != incoming:
                     edits[name] = self.store.save_blob(data)
-            if edits.keys() & stage.editable:
-                self._pin(slug, stage, edits)
-            for name, blob in edits.items():
-                if name not in stage.editable:
-                    self._keep(slug, stage, name, blob)
+            for stage in stages if edits else ():
+                own = {name: blob for name, blob in edits.items() if stage.owns(name)}
+                if own.keys() & stage.editable:
+                    self._pin(slug, stage, own)
+                for name, blob in own.items():
+                    if name not in stage.editable:
+                        self._keep(slug, stage, name, blob)
 
     def _pin(self, slug: str, stage: Stage, edits: dict[str, str]) -> None:
         latest = self.records.latest(slug, stage.name)
@@ -112,41 +113,54 @@ class CacheFiles:
         """Record digests before `write`, in a transaction of their own."""
         save_incoming(self.store, slug, files)
 
-    def write(self, slug: str, name: str, data: bytes) -> None:
-        write_atomically(self.cache / slug / name, data)
-        save_held(self.store, slug, name, digest(data))
+    def write(self, slug: str, name: str, data: bytes, is_known: bool = False) -> None:
+        """`is_known` if its digest is on record already, as that of a deleted file is."""
+        write_atomically(f"{self.cache}/{slug}/{name}", data)
+        if not is_known:
+            save_held(self.store, slug, name, digest(data))
 
-    def remove(self, slug: str, name: str) -> None:
+    def remove(self, slug: str, *names: str) -> None:
         """The digest stays on record, so a file that is put back is not taken for an edit."""
-        path = self.cache / slug / name
-        path.unlink(missing_ok=True)
-        with suppress(OSError):
-            if "/" in name:
-                path.parent.rmdir()
+        for name in names:
+            with suppress(FileNotFoundError):
+                os.unlink(f"{self.cache}/{slug}/{name}")  # noqa: PTH108
+        for folder in {name.rpartition("/")[0] for name in names if "/" in name}:
+            with suppress(OSError):
+                (self.cache / slug / folder).rmdir()
 
-    def clean(self, slug: str, stage: Stage, dry_run: bool) -> tuple[list[str], list[str]]:
-        """The names removed, and the names of edited files left in place."""
-        with self.store.transaction():
-            self.adopt_edits(slug, stage)
-            overrides = self.records.overrides(slug)
-            latest = self.records.latest(slug, stage.name)
-            built = latest.files if latest else {}
-            removed: list[str] = []
-            left: list[str] = []
-            for name, (held, _) in self.known(slug, stage).items():
-                if (self.cache / slug / name).exists():
-                    edited = name in overrides.pins or built.get(name, held) != held
-                    (left if edited else removed).append(name)
-            if not dry_run:
-                for name in removed:
-                    self.remove(slug, name)
-                self.sweep(slug)
-                with suppress(OSError):
-                    (self.cache / slug).rmdir()
-            return removed, left
+    def clean(self, slug: str, stages: Sequence[Stage], dry_run: bool) -> dict[str, bool]:
+        """By name: whether a file is removed, as an edited one is not. Adopt the edits first."""
+        pins, present = self.records.overrides(slug).pins, self.present(slug)
+        results = (self.records.latest(slug, stage.name) for stage in stages)
+        built = {name: blob for each in results if each for name, blob in each.files.items()}
+        goes = {
+            name: name not in pins and built.get(name, held) == held
+            for name, (held, _) in self.known(slug, *stages).items()
+            if name in present
+        }
+        if not dry_run:
+            self.remove(slug, *filter(goes.get, goes), *filter(_is_part, present))
+            with suppress(OSError):
+                (self.cache / slug).rmdir()
+        return goes
 
     def sweep(self, slug: str) -> None:
         """Delete the half-written files of a killed build."""
         with self.store.transaction():
-            for part in (self.cache / slug).rglob(f".*{PART_SUFFIX}"):
-                part.unlink()
+            self.remove(slug, *filter(_is_part, self.present(slug)))
+
+    def present(self, slug: str, inside: str = "") -> set[str]:
+        names: set[str] = set()
+        with suppress(OSError), os.scandir(f"{self.cache}/{slug}/{inside}") as entries:
+            for entry in entries:
+                name, is_folder = inside + entry.name, entry.is_dir(follow_symlinks=False)
+                names |= self.present(slug, f"{name}/") if is_folder else {name}
+        return names
+
+
+def _owned(known: dict[str, FileDigests], stages: Sequence[Stage]) -> dict[str, FileDigests]:
+    return {name: each for stage in stages for name, each in known.items() if stage.owns(name)}
+
+
+def _is_part(name: str) -> bool:
+    return name.endswith(PART_SUFFIX)

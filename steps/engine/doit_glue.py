@@ -1,16 +1,20 @@
 """Stages as doit tasks, and the store as doit's database."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 from doit.dependency import FileChangedChecker
 from doit.exceptions import InvalidCommand, TaskFailed
 from doit.task import Task
 
+from steps.base.error_messages import exit_on_error
+
 if TYPE_CHECKING:
+    from steps.engine.cache import Cache
     from steps.engine.executor import Executor
 
 UNCHANGED = "unchanged"
+CLEANED = {True: "removing file", False: "keeping edited or pinned"}
 
 
 class StageTask(Task):  # type: ignore[misc]
@@ -41,12 +45,27 @@ class StageTask(Task):  # type: ignore[misc]
         failure = self.executor.build(self.slug, self.stage)
         return TaskFailed(failure.message) if failure else None
 
+
+class CleanTask(Task):  # type: ignore[misc]
+    """All of `doit clean`. A task for each stage would take longer to make than the cleaning."""
+
+    def __init__(self, cache: "Cache", stages: Mapping[str, Collection[str]], forget: bool) -> None:
+        super().__init__("_clean", None)
+        self.cache, self.stages, self.forget = cache, stages, forget
+
     def clean(self, outstream: TextIO, dryrun: bool) -> None:
-        removed, left = self.cache.targets.clean(self.slug, self.stage, dryrun)
-        for name in removed:
-            outstream.write(f"{self.name} - removing file 'cache/{self.slug}/{name}'\n")
-        for name in left:
-            outstream.write(f"{self.name} - keeping edited or pinned 'cache/{self.slug}/{name}'\n")
+        for slug, names in self.stages.items():
+            stages = [stage for stage in self.cache.graph.stages if stage.name in names]
+            with exit_on_error():
+                goes = self.cache.clean(slug, stages, dryrun)
+                for name in names if self.forget and not dryrun else ():
+                    self.cache.records.forget(slug, name)
+            lines = (
+                f"{stage.name}:{slug} - {CLEANED[goes[name]]} 'cache/{slug}/{name}'\n"
+                for stage in stages
+                for name in filter(stage.owns, goes)
+            )
+            outstream.write("".join(lines))
 
 
 class IsUpToDate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Literal
 
 from steps.base.errors import InputError
@@ -26,6 +27,7 @@ class Step:
     problem: str | None = None
     replays: bool = False  # A dry run has shown that it needs no request.
     revising: Revising | None = None
+    recorded: bool = False  # Of a restore: the record is right, and only cache/ is behind it.
 
 
 @dataclass
@@ -36,12 +38,19 @@ class Plan:
     skipped: list[str] = field(default_factory=list)  # Changes that a pin keeps from applying.
     finished_before: bool = False
     asked_for: bool = False
+    restored: bool = False  # A build has put recorded files back, and taken out their steps.
 
     @property
     def tasks(self) -> list[str]:
         """The stages from the first that needs anything on. The earlier ones need no task."""
         names = list(self.recipes)
         return names[names.index(self.steps[0].stage.name) :] if self.steps else []
+
+    @property
+    def settled(self) -> list[str]:
+        """The first stages, as far as they need at most their recorded files put back."""
+        unsettled = {step.stage.name for step in self.steps if not step.recorded}
+        return list(takewhile(lambda name: name not in unsettled, self.recipes))
 
     @property
     def has_work(self) -> bool:
@@ -126,7 +135,8 @@ def plan_article(
             ]
         if result := assessment.stored:
             if not (result.failure or cache.in_place(slug, assessment)):
-                plan.steps.append(Step(stage, "restore", assessment.reasons))
+                recorded = assessment.recorded
+                plan.steps.append(Step(stage, "restore", assessment.reasons, recorded=recorded))
         else:
             plan.asked_for |= TAKE in assessment.changed
             revising = foresee(records, slug, assessment, recipe, earlier)

@@ -1,8 +1,11 @@
 """From a keyword to article.json, and what each step costs."""
 
 import json
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -94,8 +97,42 @@ def test_articles_finish_one_by_one(site):
 def test_clean_removes_the_targets(built):
     built.doit("clean", "--dry-run")
     assert built.article()
+    built.doit("clean", f"internal_linked:{SLUG}")
+    folder = built.root / "cache" / SLUG
+    assert not (folder / "linked-article-content.md").exists() and built.article()
+    built.doit("clean", "--clean-dep", "--forget", "write")
+    assert not (folder / "competitor-pages").exists() and (folder / "article-content.md").exists()
     built.doit("clean")
     assert not list((built.root / "cache").iterdir())
+    assert "write:" in built.doit().stdout  # It was forgotten, so it needs its task.
+
+
+def test_recorded_files_are_restored_without_a_task(built):
+    def files():
+        return {p: p.read_bytes() for p in (built.root / "cache").rglob("*") if p.is_file()}
+
+    built.append(f"cache/{SLUG}/article-content.md", "\nStir it once.\n")
+    built.doit()
+    before, history = files(), built.json("history", SLUG)
+    built.doit("clean")
+    assert built.doit().stdout.startswith("\n1 built.")
+    assert files() == before
+
+    # A store that has never seen these files, as another machine's has not.
+    shutil.rmtree(built.root / "cache")
+    with closing(sqlite3.connect(built.root / ".pseo/store.sqlite")) as store:
+        store.executescript("DELETE FROM targets; DELETE FROM stamps")
+    assert built.json("build", "--until", "write")["partly_built"] == {SLUG: "write"}
+    assert not (built.root / "cache" / SLUG / "article.json").exists()
+    assert built.doit().stdout.startswith("\n1 built.")
+    assert files() == before and built.json("history", SLUG) == history
+    assert "Nothing to do" in built.doit().stdout
+
+    # An edit made among deleted files is kept, and what comes before it is restored.
+    built.doit("clean")
+    built.append(f"cache/{SLUG}/article-content.md", "\nStir it twice.\n")
+    assert "research:" not in built.doit().stdout
+    assert "Stir it twice." in built.article()["content_markdown"]
 
 
 def test_list_and_info_explain_the_graph(built):
