@@ -1,95 +1,78 @@
-"""How quickly the dashboard's pages answer in a large workspace.
+"""How quickly the dashboard's pages answer. `benchmarks.commands` runs it."""
 
-python -m benchmarks.dashboard [--articles N]
-"""
-
-import argparse
+import os
 import statistics
-import tempfile
 import time
-from pathlib import Path
+from contextlib import closing
+from unittest.mock import patch
 
 from fastapi.testclient import TestClient
 
-from benchmarks.workspaces import cloned_site
-from steps.build.selection import Selection
-from steps.publishing.approval import approve
-from steps.publishing.release import publish
+from steps.engine.store.releases import APPROVAL
 from steps.web.access import Access
 from steps.web.app import create_app
 from steps.workspace import Workspace
 
-COPY_NOTES = """
-INSERT OR IGNORE INTO notes SELECT kind, ?2, replace(value, ?1, ?2) FROM notes
-WHERE key = ?1 AND kind IN ('approval', 'posts')
-"""
-COPY_PINS = "INSERT OR IGNORE INTO pins SELECT ?2, name, digest FROM pins WHERE slug = ?1"
-REQUESTS = 15
+REQUESTS, ENOUGH_SECONDS = 7, 3
 ACCESS = Access.at(8765, "benchmark-token-0123456789")
+ARTICLE = "/articles/coffee-topic-3"
+# A path, or a path and the JSON to post to it.
+PAGES = {
+    "Overview": "/",
+    "Overview, a search": "/?search=topic+7",
+    "Article, with a proposal": ARTICLE,
+    "Its claims": f"{ARTICLE}/claims",
+    "Its history": f"{ARTICLE}/history",
+    "Its brief": f"{ARTICLE}/brief",
+    "Its row": f"{ARTICLE}/row",
+    "The price of a change to its row": (f"{ARTICLE}/row/price", {"cells": {"notes": "Be brief."}}),
+    "Its outline": f"{ARTICLE}/outline",
+    "Its comparison with the site": f"{ARTICLE}/on/live",
+    "The question before removing it": "/remove?slugs=coffee-topic-3",
+    "The question before publishing it": "/release?to=live&slugs=coffee-topic-3",
+    "Releases": "/releases",
+    "Proposals": "/proposals",
+    "Facts": "/site/facts",
+    "Import": "/import",
+    "Ideas": "/ideas",
+    "The price of ideas": ("/ideas/price", {"seed": "cold brew"}),
+    "Outlines": "/outlines",
+    "Groups": "/cluster",
+    "Results": "/results",
+}
+WHEN_VOID = {"Overview, every approval void": "/", "Article, every approval void": ARTICLE}
 
 
-def measure(client, path, before):
-    """The median and worst wall time, and the median CPU time, in milliseconds."""
-    walls, cpus = [], []
-    for _ in range(REQUESTS):
-        before()
-        wall, cpu = time.perf_counter(), time.process_time()
-        client.get(path).raise_for_status()
-        walls.append(1000 * (time.perf_counter() - wall))
-        cpus.append(1000 * (time.process_time() - cpu))
-    return statistics.median(walls), max(walls), statistics.median(cpus)
+def measure(client, page, store):
+    """The median wall time. The first answer, which loads code and templates, is left out."""
+    path, body = (page, None) if isinstance(page, str) else page
+    walls = []
+    while len(walls) < 2 or (len(walls) <= REQUESTS and sum(walls) < ENOUGH_SECONDS):
+        # As a running build writes, so that nothing that was read from the store is reused.
+        store.save_note("benchmark", "", time.time())
+        start = time.perf_counter()
+        client.request("POST" if body else "GET", path, json=body).raise_for_status()
+        walls.append(time.perf_counter() - start)
+    return f"{1000 * statistics.median(walls[1:]):,.0f} ms"
 
 
-def edit_prompt(folder):
-    with (folder / "prompts/write.md").open("a") as prompt:
-        prompt.write("\nBe brief.\n")
+def save_approvals(store, approvals):
+    with store.transaction():
+        for slug, approval in approvals.items():
+            store.save_note(APPROVAL, slug, approval)
 
 
-def put_live(folder):
-    """One article is really approved and published, and its records are copied to the rest.
-
-    Their keywords differ from the one approved, so this is the dearer case of void approvals.
-    """
-    with (folder / "pseo.toml").open("a") as settings:
-        settings.write('\n[publish.live]\nkind = "static"\n')
-    workspace = Workspace(folder)
-    first = workspace.rows[0]
-    approve(workspace, first, "Benchmark")
-    assert publish(workspace, Selection((first.slug,)), "live").ok
-    with workspace.store.transaction():
-        for row in workspace.rows:
-            for statement in (COPY_NOTES, COPY_PINS):
-                workspace.store._query(statement, [first.slug, row.slug])
-
-
-def report(folder):
-    workspace = Workspace(folder)
-    article = f"/articles/{workspace.rows[len(workspace.rows) // 2].slug}"
-    paths = ["/", "/?search=topic+7&page=3", article, f"{article}/edit", f"{article}/claims"]
-    states = {"built": lambda folder: None, "all stale": edit_prompt, "all live": put_live}
-
-    def write():  # As a running build does, so that nothing read from the store is reused.
-        workspace.store.save_note("benchmark", "", time.time())
-
-    app, headers = create_app(folder, ACCESS), {"Authorization": f"Bearer {ACCESS.token}"}
-    print(f"{len(workspace.rows):,} articles, {REQUESTS} requests each")
-    print(f"{'':48}{'median ms':>10}{'worst ms':>10}{'CPU ms':>10}")
-    with TestClient(app, ACCESS.origins[0], headers=headers) as client:
-        for state, enter in states.items():
-            enter(folder)
-            for path in paths:
-                figures = "".join(f"{ms:10.0f}" for ms in measure(client, path, write))
-                print(f"{state:11}{path:37}{figures}")
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=10_000)
-    articles = parser.parse_args().articles
-    with tempfile.TemporaryDirectory() as scratch:
-        cloned_site(Path(scratch, "site"), articles).close()
-        report(Path(scratch, "site"))
-
-
-if __name__ == "__main__":
-    main()
+def pages(site, only):
+    app, headers = create_app(site.root, ACCESS), {"Authorization": f"Bearer {ACCESS.token}"}
+    with (
+        patch.dict(os.environ, site.env),
+        closing(Workspace(site.root).store) as store,
+        TestClient(app, ACCESS.origins[0], headers=headers) as client,
+    ):
+        yield from ((n, measure(client, p, store)) for n, p in PAGES.items() if only in n)
+        # Each is given its neighbour's, which is about another page.
+        given = store.notes(APPROVAL)
+        slugs = list(given)
+        save_approvals(store, dict(zip(slugs[1:] + slugs[:1], given.values(), strict=True)))
+        yield from ((n, measure(client, p, store)) for n, p in WHEN_VOID.items() if only in n)
+        save_approvals(store, given)
