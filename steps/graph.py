@@ -96,7 +96,8 @@ def _as_set(stage: Stage, settings: Settings) -> Stage:
         return replace(stage, reads=(f.CONTENT,))
     if stage is IMAGE:
         waits_for = (f.REPORT,) if settings.image.after_review else ()
-        return replace(stage, consults=(f.DRAFT, *waits_for), held_by=(f.COVER,), take="cover")
+        consults = (f.BRIEF, f.DRAFT, *waits_for)
+        return replace(stage, consults=consults, held_by=(f.COVER,), take="cover")
     return stage
 
 

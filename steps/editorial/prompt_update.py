@@ -12,7 +12,7 @@ from steps.build.planning import open_cache
 from steps.engine.cache import Cache
 from steps.engine.stage import Stage
 from steps.engine.store.records import StageResult
-from steps.graph import ANALYSIS, WRITE, recipe
+from steps.graph import ANALYSIS, IMAGE, WRITE, recipe
 from steps.workspace import Workspace
 from steps.workspace.prompts import SITE_FILES
 from steps.workspace.released_prompts import RELEASED, wording_digest
@@ -67,14 +67,15 @@ def _keep_results(workspace: Workspace, cache: Cache, fresh: Mapping[str, bytes]
     updated = Workspace(workspace.root)
     vars(updated).update(store=workspace.store, prompt_files=workspace.prompt_files | dict(fresh))
     for row in counted("Keeping finished articles", workspace.rows):
-        if not cache.records.record(row.slug, WRITE.name).key:
+        if not any(cache.records.record(row.slug, stage.name).key for stage in (WRITE, IMAGE)):
             continue
         cache.adopt_edits(row.slug)
         known: dict[str, StageResult] = {}
         for stage in cache.graph.stages:
             ancestors = cache.graph.ancestors[stage.name]
-            if ancestors <= known.keys():
-                earlier = {name: known[name] for name in ancestors}
+            # A paid cover reads no file, so it is current even if the draft is stale or failed.
+            if ancestors <= known.keys() or not stage.reads:
+                earlier = {name: known[name] for name in ancestors & known.keys()}
                 known |= _carried_over(cache, row, stage, earlier, workspace, updated)
 
 

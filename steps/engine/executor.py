@@ -21,6 +21,7 @@ from steps.base.secrets import mask
 from steps.engine.assess import Assessment
 from steps.engine.cache import Cache
 from steps.engine.dry_run import dry_run
+from steps.engine.early_starts import EarlyStarts
 from steps.engine.plan import Plan
 from steps.engine.runner import Attempt, StageRunner
 from steps.engine.spending.purchases import Purchases
@@ -48,6 +49,9 @@ class Executor:
     waiting_for_batch: set[str] = field(default_factory=set)
     _ended: dict[str, set[str]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._early = EarlyStarts(self._build_or_give_up)
+
     def assess(
         self, slug: str, stage: Stage
     ) -> tuple[Assessment, dict[str, StageResult], Overrides]:
@@ -56,6 +60,8 @@ class Executor:
         return self.cache.assess(slug, stage, recipe, earlier, overrides, waits), earlier, overrides
 
     def is_current(self, slug: str, stage: Stage) -> bool:
+        if self._early.has_started(slug, stage):
+            return False  # Its task waits for it, and reports it.
         assessment, _, _ = self.assess(slug, stage)
         return self.cache.in_place(slug, assessment) and assessment.record.status == "completed"
 
@@ -68,6 +74,11 @@ class Executor:
             self.on_article_end(slug)
 
     def build(self, slug: str, stage: Stage) -> Failure | None:
+        failure = self._early.ending(slug, stage) or self._build_or_give_up(slug, stage)
+        self._early.note_end(slug, stage, bool(failure))
+        return failure
+
+    def _build_or_give_up(self, slug: str, stage: Stage) -> Failure | None:
         try:
             failure = self._build(slug, stage)
         except Exception as error:
@@ -175,7 +186,8 @@ class Executor:
             without_conflicts(records.store.blob(blob).decode("latin-1"), f"cache/{slug}/{name}")
         recipe = plan.recipes[stage.name]
         recording = partial(self._recording, slug, assessment)
-        runner = StageRunner(self.cache, self.purchases, self.stage_seconds)
+        on_send = partial(self._early.start_beside, plan, stage)
+        runner = StageRunner(self.cache, self.purchases, self.stage_seconds, on_send)
         try:
             return runner.run(slug, assessment, recipe, earlier, overrides, recording)
         except (ContentFailure, RejectedReply) as error:

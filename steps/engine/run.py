@@ -28,6 +28,7 @@ class Run:
         assessment: Assessment,
         earlier: Mapping[str, StageResult],
         seconds: float,
+        on_send: Callable[[], None] = lambda: None,
     ) -> None:
         self.slug = payer.slug
         self._fallbacks: set[tuple[str, str, str]] = set()  # Call, model asked, model used.
@@ -38,6 +39,7 @@ class Run:
         self._assessment = assessment
         self._earlier = earlier
         self._deadline = time.monotonic() + seconds
+        self._on_send = on_send
         self._requests: set[str] = set()
         declared = assessment.stage.reads + assessment.stage.consults
         self._files = {
@@ -64,7 +66,7 @@ class Run:
         if time.monotonic() > self._deadline:
             raise TemporaryError("The stage ran past build.stage_seconds.")
         self._requests.add(request_key(call, self._payer))
-        return self._purchases.buy(call, self._payer, self._extend_deadline)
+        return self._purchases.buy(call, self._payer, self._sending)
 
     def buy_or_fall_back(self, call: Call[T], spare: Call[T]) -> tuple[T, Call[T]]:
         """`spare` is bought only in an outage. Also returns the call that gave the answer."""
@@ -77,12 +79,18 @@ class Run:
     def _is_stored(self, call: Call[Any]) -> bool:
         return self._purchases.ledger.usable_reply(request_key(call, self._payer)) is not None
 
-    def _extend_deadline(self, queued_seconds: float) -> None:
+    def _sending(self, queued_seconds: float) -> None:
         self._deadline += queued_seconds
+        self._on_send()
 
     def reject(self, call: Call[Any], reason: str) -> None:
         """Never use the stored reply to this call again."""
         self._purchases.reject(request_key(call, self._payer), reason)
+
+    def reject_all(self, reason: str) -> None:
+        """For replies that are of no use together, so that another try does not replay them."""
+        for request in self._requests:
+            self._purchases.reject(request, reason)
 
     def keep(self, identity: object, produce: Callable[[], bytes]) -> bytes:
         return self._purchases.keep(identity, self._payer.take, produce)

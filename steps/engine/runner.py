@@ -29,6 +29,7 @@ class StageRunner:
     cache: Cache
     purchases: Purchases
     stage_seconds: float
+    on_send: Callable[[], None] = lambda: None  # Called as each request leaves.
 
     def run(
         self,
@@ -63,7 +64,8 @@ class StageRunner:
         for retry in self.purchases.retrying(ATTEMPTS, TemporaryError, RejectedReply):
             with retry, recording() as attempt:
                 payer = Payer(slug, stage.name, attempt.number, take)
-                run = Run(records, self.purchases, payer, assessment, earlier, self.stage_seconds)
+                seconds, on_send = self.stage_seconds, self.on_send
+                run = Run(records, self.purchases, payer, assessment, earlier, seconds, on_send)
                 with nullcontext() if stage.take else computing:
                     outcome = recipe.action(run)
                 _check_files(stage, outcome)

@@ -133,3 +133,5 @@ class Recipe:
     foresee: Callable[["Run"], Revising | None] | None = None  # Buys nothing, and changes nothing.
     revision_estimate: Callable[[], Estimate] = Estimate  # Where nothing can be foreseen yet.
     prepare: Callable[[], object] = lambda: None  # Slow set-up that all articles share.
+    # An earlier stage of which it reads nothing, nor of any after it. It starts as that one buys.
+    starts_beside: str = ""

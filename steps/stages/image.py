@@ -11,6 +11,7 @@ from steps.base.errors import InputError, RejectedReply
 from steps.base.files import to_json
 from steps.base.money import Estimate
 from steps.base.remedies import Remedy
+from steps.content.brief import read_brief
 from steps.content.cover.card import draw_card
 from steps.content.cover.lettering import why_not_drawn
 from steps.content.markdown.article_files import read_draft, split_title
@@ -18,12 +19,13 @@ from steps.content.markdown.comments import without_comments
 from steps.engine.run import Run
 from steps.engine.stage import Outcome, Recipe
 from steps.services.images import Painter
-from steps.stages.details import CoverDetails
+from steps.stages.details import CoverDetails, WriteDetails
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 from steps.workspace.row_prompts import Prompter
 
 PROMPT = "cover.md"
+FROM_DRAFT = ("meta_title", "meta_description")  # A prompt that uses one must wait for the draft.
 UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
 Maker = Callable[[Run], bytes]
 
@@ -46,9 +48,10 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
     prompter, painter = workspace.prompter(row), Painter(settings)
 
     def check() -> None:
-        prompter.render(PROMPT, meta_title="", meta_description="")
+        check_prompt(prompter)
         painter.check()
 
+    waits = settings.after_review or _uses_draft(prompter)
     return Recipe(
         prompter.inputs(PROMPT)
         | row.columns("keyword")
@@ -59,7 +62,24 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
         files=prompter.files(PROMPT),
         estimate=lambda: Estimate(painter.estimate() // 2, painter.estimate()),
         check=check,
+        starts_beside="" if waits else WriteDetails.stage,
     )
+
+
+def _uses_draft(prompter: Prompter) -> bool:
+    return not prompter.prompts.parse(PROMPT).variables.isdisjoint(FROM_DRAFT)
+
+
+def check_prompt(prompter: Prompter) -> None:
+    prompter.render(PROMPT, key_terms=(), **dict.fromkeys(FROM_DRAFT, ""))
+
+
+def cover_prompt(prompter: Prompter, run: Run) -> str:
+    known: dict[str, object] = {"key_terms": read_brief(run.text(filenames.BRIEF)).key_terms}
+    if _uses_draft(prompter):
+        draft = read_draft(run.text(filenames.DRAFT))
+        known |= {name: getattr(draft, name) for name in FROM_DRAFT}
+    return prompter.render(PROMPT, **known)
 
 
 def cover(make: Maker, describe: Callable[[Run], str], provider: str, run: Run) -> Outcome:
@@ -107,12 +127,7 @@ def as_webp(picture: bytes) -> bytes:
 
 
 def _buy(prompter: Prompter, painter: Painter, run: Run) -> bytes:
-    draft = read_draft(run.text(filenames.DRAFT))
-    call = painter.call(
-        prompter.render(
-            PROMPT, meta_title=draft.meta_title, meta_description=draft.meta_description
-        )
-    )
+    call = painter.call(cover_prompt(prompter, run))
     picture = run.buy(call)
     try:
         return as_webp(picture)

@@ -4,7 +4,6 @@ from functools import partial
 
 from steps.base import filenames
 from steps.base.errors import RejectedReply
-from steps.content.markdown.article_files import read_draft
 from steps.engine.run import Run
 from steps.engine.stage import Recipe
 from steps.stages import image
@@ -23,15 +22,12 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
         prompter.inputs(image.PROMPT) | row.columns("keyword") | settings.chosen("image", "size"),
         partial(image.cover, make, lambda run: row.keyword, "agent"),
         files=prompter.files(image.PROMPT),
-        check=partial(prompter.render, image.PROMPT, meta_title="", meta_description=""),
+        check=partial(image.check_prompt, prompter),
     )
 
 
 def _paint(agent: Agent, prompter: Prompter, size: str, run: Run) -> bytes:
-    draft = read_draft(run.text(filenames.DRAFT))
-    prompt = prompter.render(
-        image.PROMPT, meta_title=draft.meta_title, meta_description=draft.meta_description
-    )
+    prompt = image.cover_prompt(prompter, run)
     instructions = f"{prompt}\n\nSave the picture as {filenames.COVER}."
     inputs = {filenames.DRAFT: run.read(filenames.DRAFT)}
     facts = {"prompt": prompt, "size": size}

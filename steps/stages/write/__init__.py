@@ -111,6 +111,7 @@ def write(writing: WritingContext, drafter: Drafter, prompts: Prompts, run: Run)
     )
     article = writing.cleaned(drafter(writing, brief, run))
     if not (article.title and article.meta_title and article.meta_description):
+        run.reject_all("no title or metadata")
         raise ContentFailure(f"The draft's title or metadata held no text. {Remedy.RETRY}")
     files = {filenames.DRAFT: draft_file(article), filenames.OUTLINE: _outline(article)}
     return Outcome(files, WriteDetails(edited=False, date=today))
