@@ -16,7 +16,7 @@ from benchmarks.topics import read_topics
 from steps.content.brief import brief_file, make_brief
 from steps.content.evidence.figures import figures
 from steps.content.markdown import blocks
-from steps.content.model import Research
+from steps.content.model import Research, Source
 from steps.content.text.words import count_tokens
 
 
@@ -26,6 +26,12 @@ def numbers(lines: list[str]) -> set[object]:
 
 def with_units(lines: list[str]) -> set[object]:
     return {(f.values, f.unit, f.size) for line in lines for f in figures(line, "en")}
+
+
+def shares_kept(sources: list[Source], kept: list[str]) -> list[tuple[int, int]]:
+    """How many of the sources' figures are in these lines, and of how many, counted both ways."""
+    given = [block.text for source in sources for block in blocks(source.text)]
+    return [(len(read(given) & read(kept)), len(read(given))) for read in (numbers, with_units)]
 
 
 @click.command()
@@ -39,15 +45,11 @@ def main(folder: Path, tokens: int, save: Path | None) -> None:
         start = time.process_time()
         brief = make_brief(keyword, Research(), sources, tokens=tokens)
         text, milliseconds = brief_file(keyword, brief), (time.process_time() - start) * 1000
-        given = [block.text for source in sources for block in blocks(source.text)]
         # Without the numbers of steps, which the brief adds.
         kept = [
             re.sub(r"^\d+\. ", "", line) for p in brief.passages for line in p.in_full.split("\n")
         ]
-        shares = (
-            f"{len(read(given) & read(kept)) / len(read(given)):.0%} of {len(read(given))}"
-            for read in (numbers, with_units)
-        )
+        shares = (f"{some / of:.0%} of {of}" for some, of in shares_kept(sources, kept))
         size = sum(count_tokens(source.text) for source in sources)
         print(f"| {keyword}", size, count_tokens(text), *shares, f"{milliseconds:.0f} |", sep=" | ")
         if save:

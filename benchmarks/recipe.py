@@ -55,5 +55,5 @@ def build(workspace, row):
         prompt = writing.prompt("write.md", brief=fence(material), words=writing.target_words)
         new = asker.ask(Rewrite, prompt, 8000)
         article = Article(new.title, new.meta_title, new.meta_description, new.article_content)
-    prompt = writing.prompter.render("cover.md", **vars(article))
+    prompt = writing.prompter.render("cover.md", key_terms=())
     buy(Painter(workspace.settings.image).call(prompt))

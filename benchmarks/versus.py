@@ -1,11 +1,13 @@
-"""pseo beside the reference recipe, against the same stand-in.
+"""pseo beside the reference recipe and gpt-researcher, against the same stand-in.
 
-    python -m benchmarks.versus [--pages FOLDER] [--throughput 500]
+    python -m benchmarks.versus [--pages FOLDER]... [--peer VENV]
+    python -m benchmarks.versus [--pages FOLDER]... --throughput 220 [--old VENV]
 
 FOLDER has clusters.json (keyword -> page ids) and pages/ID.html.gz.
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -13,107 +15,189 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import click
 
 from benchmarks import recipe
+from benchmarks.brief import shares_kept
 from benchmarks.measure import measure
-from benchmarks.timed_services import PATHS, TimedServices, path_of, read_pages
+from benchmarks.peer import Peer
+from benchmarks.timed_services import MIX, PASSES, PATHS, TimedServices, path_of, read_pages
+from steps.content.markdown import blocks
 from steps.workspace import Workspace
 from tests.site import Site
-from tests.standin import author, search
+from tests.standin import search
 from tests.standin.batches import BatchApi
+from tests.standin.openai import KEY
 
 JOBS = 64
+RECIPE, WHOLE, SECTIONS, BATCH = "recipe", "pseo", "pseo, sections", "pseo, `--batch`"
+PEER = "gpt-researcher"
+STAGGER_SECONDS = {RECIPE: 1, WHOLE: 2, SECTIONS: 2, PEER: 8}  # So that none waits for a core.
+HALF = "half of them faulty"
+# What a pipeline adds to the pages' text: ids, the numbers of steps, and lines about a source.
+LABELS = re.compile(r"^(?:- S\d+|Source|Title): .*|\[[PS]\d+\]|^[* ]*(?:\[P\d+\] )?\d+\. ", re.M)
 
 
-def prepare(folder, pages, scale, articles):
+class Built(NamedTuple):
+    path: str
+    calls: int
+    micro_usd: float
+    seconds: float | None
+    shares: list[tuple[int, int]]
+
+
+def prepare(folder, topics, scale, articles):
     site = Site(folder)
-    services, topics = TimedServices(site, pages, scale), list(pages)
-    keywords = [f"{topics[n // len(PATHS) % len(topics)]} {n}" for n in range(articles)]
+    services = TimedServices(site, topics, scale)
+    keywords = [f"{topics[n % len(topics)].keyword} {n}" for n in range(articles)]
     site.keywords(*({"keyword": keyword, "sources": ""} for keyword in keywords))
-    return site, services, Workspace(folder)
+    site.command_seconds = 900
+    return site, services, keywords
 
 
-def contend(folder, pages, scale, name):
-    """By keyword: text cost and modelled seconds. A topic's four articles run together."""
-    site, services, workspace = prepare(folder / name, pages, scale, len(pages) * len(PATHS))
-    site.configure(write={"mode": "sections" if name == "sections" else "whole"})
-    ended = {}
+def contend(folder, name, topic, scale, peer):
+    """One article for each path. Time runs from an article's first search to its last file."""
+    site, services, keywords = prepare(folder, [topic], scale, 1 if name == PEER else len(PATHS))
+    site.configure(write={"mode": "sections" if name == SECTIONS else "whole"})
+    workspace, seconds = Workspace(folder), {}
 
     def follow_recipe(row):
         recipe.build(workspace, row)
-        ended[row.keyword] = time.time()
+        seconds[row.keyword] = time.time() - services.began[row.keyword]
 
-    if name == "batch":
-        services.scale, api = 1e9, BatchApi(site)
+    if name == PEER:
+        vectors = folder.parent / f"{topic.keyword}.json"
+        seconds[keywords[0]] = Peer(site, services, keywords[0]).report(peer, vectors)
+    elif name == RECIPE:
+        with ThreadPoolExecutor(len(PATHS)) as pool:
+            list(pool.map(follow_recipe, workspace.rows))
+    elif name == BATCH:
+        api = BatchApi(site)
         site.pseo("build", "--batch")
         for line in api.lines:
-            services.text_micro_usd[author.keyword_in(line.prompt)] += line.billed_micro_usd
-        return {keyword: (cost, None) for keyword, cost in services.text_micro_usd.items()}
-    for start in range(0, len(workspace.rows), len(PATHS)):
-        rows = workspace.rows[start : start + len(PATHS)]
-        if name == "recipe":
-            with ThreadPoolExecutor(len(rows)) as pool:
-                list(pool.map(follow_recipe, rows))
-            continue
-        site.pseo("build", *(row.slug for row in rows))
-        for row in rows:
-            ended[row.keyword] = (workspace.folder(row.slug) / "article.json").stat().st_mtime
-    return {
-        keyword: (services.text_micro_usd[keyword], (end - services.began[keyword]) * scale)
-        for keyword, end in ended.items()
-    }
+            services.bill(line)
+    else:
+        site.doit()
+        for row in workspace.rows:
+            ended = (workspace.folder(row.slug) / "article.json").stat().st_mtime
+            seconds[row.keyword] = ended - services.began[row.keyword]
+    site.close()
+    return lambda: [
+        Built(
+            path_of(keyword),
+            services.calls[keyword],
+            services.text_micro_usd[keyword],
+            seconds[keyword] * scale if seconds else None,
+            shares_kept(topic.sources, material_in(services.writers_prompts[keyword])),
+        )
+        for keyword in keywords
+    ]
 
 
-def compare(folder, pages, scale):
-    os.environ.update(search.ENV | {"OPENAI_API_KEY": Site(folder / "env").env["OPENAI_API_KEY"]})
-    print("| Path | Pipeline | Text cost | of recipe | Seconds | of recipe |\n" + "|---" * 6 + "|")
-    table = defaultdict(dict)
-    for name in ("recipe", "whole", "sections", "batch"):
-        for keyword, figures in contend(folder, pages, scale, name).items():
-            for path in (path_of(keyword), "the mix"):
-                table[path].setdefault(name, []).append(figures)
-    for path in (*dict.fromkeys(PATHS), "the mix"):
-        recipe_cost, recipe_time = map(fmean, zip(*table[path]["recipe"], strict=True))
-        for name, figures in table[path].items():
-            costs, times = zip(*figures, strict=True)
-            took = (
-                " | " if None in times else f"{fmean(times):.0f} | {fmean(times) / recipe_time:.2f}"
-            )
-            cost = f"${fmean(costs) / 1e6:.4f} | {fmean(costs) / recipe_cost:.2f}"
-            print(f"| {path} | {name} | {cost} | {took} |")
+def material_in(prompts):
+    fenced = (m for p in prompts for m in re.findall(r"<material>\n(.*?)</material>", p, re.S))
+    evidence = (text.rpartition("\n## Evidence\n")[2] for text in fenced)
+    return [block.text for text in evidence for block in blocks(LABELS.sub("", text))]
 
 
-def throughput(folder, source, scale, articles):
-    """The bound keeps every job busy with nothing but waiting for a service."""
-    site, _, _ = prepare(folder / "throughput", read_pages(source), scale, articles)
-    run = measure([sys.executable, "-m", "doit", "-n", str(JOBS)], site.root, site.env)
-    slowest_page, waiting = defaultdict(float), 0
-    for request in site.standin.requests:
-        if request.kind == "page":
-            keyword = request.path.partition("-")[2]
-            slowest_page[keyword] = max(slowest_page[keyword], request.seconds)
-        else:
-            waiting += request.seconds
-    bound = (waiting + sum(slowest_page.values())) / scale / JOBS
-    print(
-        f"\n{articles} articles, {JOBS} jobs, time scaled {scale:g}-fold: {run.seconds:.0f} s "
-        f"against a bound of {bound:.0f} s ({bound / run.seconds:.0%}); "
-        f"{run.cpu_seconds / articles:.3f} s of CPU an article; {run.megabytes:.0f} MB."
+def compare(folder, topics, scale, peer):
+    os.environ.update(search.ENV | {"OPENAI_API_KEY": KEY})
+    running = defaultdict(list)
+    with ThreadPoolExecutor(os.cpu_count()) as untimed:
+        for number, topic in enumerate(topics):
+            for name in [BATCH, PEER] if peer else [BATCH]:  # The peer's run saves its embeddings.
+                given = folder / f"untimed {name[:4]} {number}", name, topic, 1e9, peer
+                running[name].append(untimed.submit(contend, *given))
+    for first_run in running.pop(PEER, ()):
+        first_run.result()
+    with ThreadPoolExecutor(len(STAGGER_SECONDS) * len(topics)) as timed:
+        for name in [RECIPE, WHOLE, SECTIONS, *[PEER] * bool(peer)]:
+            for number, topic in enumerate(topics):
+                given = folder / f"{name} {number}", name, topic, scale, peer
+                running[name].append(timed.submit(contend, *given))
+                time.sleep(STAGGER_SECONDS[name])
+    names = [name for name in (RECIPE, WHOLE, SECTIONS, BATCH, PEER) if name in running]
+    print_tables({name: [b for run in running[name] for b in run.result()()] for name in names})
+
+
+def mean(built, paths, field):
+    """Over topics, and over paths as often as each is named. The peer has only one path."""
+    groups = ([getattr(b, field) for b in built if b.path == path] for path in paths)
+    means = [fmean(group) for group in groups if group and None not in group]
+    return fmean(means) if means else None
+
+
+def cells(built, name, paths):
+    (cost, seconds), (recipe_cost, recipe_seconds) = (
+        [mean(built[each], paths, field) for field in ("micro_usd", "seconds")]
+        for each in (name, RECIPE)
     )
+    took = f"{seconds:.0f} | {seconds / recipe_seconds:.2f}" if seconds else " | "
+    calls = mean(built[name], paths, "calls")
+    return f"{calls:.1f} | ${cost / 1e6:.4f} | {cost / recipe_cost:.2f} | {took}"
+
+
+def print_tables(built):
+    columns = "Text calls | Text cost | of recipe | Seconds | of recipe"
+    print(f"| Pipeline | {columns} | Numbers given | Figures with units given |")
+    print("|---" * 8 + "|")
+    for name, articles in built.items():
+        counted = zip(*(article.shares for article in articles), strict=True)
+        shares = (fmean(some / of for some, of in counts if of) for counts in counted)
+        # What a section's writer gets depends on the outline, which only a real model can make.
+        given = " | " if name == SECTIONS else " | ".join(f"{share:.0%}" for share in shares)
+        print(f"| {name} | {cells(built, name, MIX)} | {given} |")
+    print(f"\n| Draft | Pipeline | {columns} |\n" + "|---" * 7 + "|")
+    for label, paths in ({path: (path,) for path in PATHS} | {HALF: (PASSES, *PATHS)}).items():
+        for name in (RECIPE, WHOLE, SECTIONS):
+            print(f"| {label} | {name} | {cells(built, name, paths)} |")
+
+
+def throughput(folder, topics, scale, articles, old):
+    """The bound keeps every job busy with nothing but waiting for a service."""
+    print("| Release | Articles | Text calls | CPU an article | Memory | Seconds | Bound |")
+    print("|---" * 7 + "|")
+    releases = {"this one": sys.executable} | ({"0.1.0": old / "bin" / "python"} if old else {})
+    for name, python in releases.items():
+        site, services, _ = prepare(folder / name, topics, scale, articles)
+        for prompt in (site.root / "prompts").rglob("*.md"):
+            prompt.unlink()  # Each release then uses its own.
+        site.env.pop("PYTHONPATH", None)
+        run = measure([python, "-m", "doit", "-n", JOBS], site.root, site.env)
+        site.close()
+        slowest_page, waiting = defaultdict(float), 0
+        for request in site.standin.requests:
+            if request.kind == "page":
+                keyword = request.path.partition("-")[2]
+                slowest_page[keyword] = max(slowest_page[keyword], request.seconds)
+            elif request.kind != "image":  # A cover is bought while the job waits for text.
+                waiting += request.seconds
+        bound = (waiting + sum(slowest_page.values())) / scale / JOBS
+        cpu = run.cpu_seconds / articles
+        print(
+            f"| {name} | {articles} | {services.calls.total()} | {cpu:.3f} s "
+            f"| {run.megabytes:.0f} MB | {run.seconds:.0f} | {bound:.0f} |"
+        )
+
+
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
 @click.command()
-@click.option("--pages", "source", type=click.Path(exists=True, path_type=Path))
-@click.option("--scale", default=4.0, help="How many times faster than modelled services answer.")
+@click.option("--pages", "folders", type=FOLDER, multiple=True)
+@click.option("--scale", default=1.0, help="How many times faster than modelled services answer.")
+@click.option("--peer", type=FOLDER, help="A virtual environment that has gpt-researcher.")
 @click.option("--throughput", "articles", type=int, help="Build this many articles instead.")
-def main(source, scale, articles):
+@click.option("--old", type=FOLDER, help="With --throughput: a virtual environment that has 0.1.0.")
+def main(folders, scale, peer, articles, old):
+    topics = read_pages(folders)
     with tempfile.TemporaryDirectory() as folder:
         if articles:
-            throughput(Path(folder), source, scale, articles)
+            throughput(Path(folder), topics, scale, articles, old)
         else:
-            compare(Path(folder), read_pages(source), scale)
+            compare(Path(folder), topics, scale, peer)
 
 
 if __name__ == "__main__":

@@ -59,13 +59,13 @@ class Prose:
         }
 
 
-def _words_asked(prompt):
+def words_asked(prompt):
     return int(re.search(r"about (\d+) ", prompt)[1])
 
 
-def draft(prompt, salt=""):
-    prose, keyword = Prose.answering(prompt, salt), keyword_in(prompt)
-    names, each = headings(prose.language), (_words_asked(prompt) - 330) // 6
+def draft(prompt, salt="", prose=None):
+    prose, keyword = prose or Prose.answering(prompt, salt), keyword_in(prompt)
+    names, each = headings(prose.language), (words_asked(prompt) - 330) // 6
     parts = [f"## {names.introduction}", prose.paragraph(72, keyword)]
     for number in range(1, 7):
         label = f"{number}. " if "numbered heading" in prompt else ""
@@ -80,22 +80,22 @@ def draft(prompt, salt=""):
     return prose.metadata(keyword) | {"article_content": "\n\n".join(parts)}
 
 
-def outline(prompt, salt=""):
-    prose = Prose.answering(prompt, salt)
+def outline(prompt, salt="", prose=None):
+    prose = prose or Prose.answering(prompt, salt)
     names = headings(prose.language)
     titles = [names.introduction, *(prose.phrase(4) for _ in range(6)), names.conclusion, names.faq]
     sections = [{"heading": title, "covers": prose.phrase(10)} for title in titles]
     return prose.metadata(keyword_in(prompt)) | {"sections": sections}
 
 
-def section(prompt, salt=""):
-    prose = Prose.answering(prompt, salt)
+def section(prompt, salt="", prose=None):
+    prose = prose or Prose.answering(prompt, salt)
     keyword = keyword_in(prompt) * ("once, naturally" in prompt)
     if "each question an H3" in prompt:
         return {"section_content": prose.faq()}
     if "Use an H3" not in prompt:
-        return {"section_content": prose.paragraph(_words_asked(prompt), keyword)}
-    opening = prose.paragraph(_words_asked(prompt) - 48, keyword)
+        return {"section_content": prose.paragraph(words_asked(prompt), keyword)}
+    opening = prose.paragraph(words_asked(prompt) - 48, keyword)
     return {"section_content": f"{opening}\n\n### {prose.phrase(3)}\n\n{prose.paragraph(48)}"}
 
 
