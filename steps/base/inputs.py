@@ -18,6 +18,7 @@ HAS_FACTS = "has_facts"
 AUTHOR = "setting authors"
 HEADINGS = "headings"
 OWN_URLS = "own_urls"
+BANK = "linkbank/"
 VERSION = "version"
 
 LABELS = {
@@ -28,7 +29,7 @@ LABELS = {
     HAS_FACTS: "facts or row data",
     HEADINGS: "section headings",
     OWN_URLS: "the article's own addresses",
-    "linkbank/": "the link bank",
+    BANK: "the link bank",
     VERSION: "pseo's version",
 }
 

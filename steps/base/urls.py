@@ -1,6 +1,7 @@
 """When two addresses are the same page."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 PARTS = re.compile(r"(?:(?:[a-zA-Z]+:)?//([^/?#]*))?([^?#]*)\??([^#]*)")  # Host, path, query.
@@ -29,6 +30,7 @@ def absolute(url: str, site_url: str) -> str:
     return urljoin(site_url, "/") + url[1:] if site_url and url.startswith("/") else url
 
 
+@lru_cache(maxsize=20_000)
 def page_key(url: str, site_url: str = "") -> str:
     """Equal for addresses that differ only in scheme, www, escapes, fragment, tracking, a last
     slash or index.html. Given the site's address, a relative one equals its absolute form."""

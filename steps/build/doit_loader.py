@@ -136,6 +136,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             self.reporter.say(line)
         freshness = Freshness(workspace)
         rows = freshness.doubtful(map(workspace.row, wanted))
+        freshness.bank_changes.record()
         if not rows:
             return []
         from steps.build.session import Build

@@ -31,11 +31,13 @@ def exclusively(workspace: Workspace) -> Iterator[Cache]:
 @working("Bringing articles up to date")
 def rebuild_for_free(workspace: Workspace, rows: Sequence[Row]) -> dict[str, str]:
     """Run the stale stages that are free. Returns, by slug, why an article is still not ready."""
-    build = Build(workspace, Freshness(workspace))
+    build = Build(workspace, freshness := Freshness(workspace))
     build.purchases.budget.close(f"Publishing buys nothing. {Remedy.BUILD}")
     records = build.cache.records
     problems, free = {}, []
-    for plan in preview(workspace, rows):
+    plans = preview(workspace, rows, freshness)
+    freshness.bank_changes.record()
+    for plan in plans:
         slug = plan.slug
         if paid := next((step for step in plan.steps if step.buys), None):
             record = records.record(slug, paid.stage.name)

@@ -7,10 +7,12 @@ from pathlib import Path
 from steps import __version__
 from steps.base.filenames import IMAGES
 from steps.base.files import digest, fingerprint
+from steps.base.slow_work import counted
+from steps.build.bank_changes import BankChanges
 from steps.engine.stage import Recipe
 from steps.engine.stamps import describe_file, stamp
 from steps.engine.store.targets import Stamp, save_stamp, stamps_of
-from steps.graph import MODULES
+from steps.graph import MODULES, PAGES
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 
@@ -26,21 +28,26 @@ class Freshness:
                 __version__,
                 list(MODULES),
                 workspace.settings.model_dump_json(exclude_unset=True, exclude=UNBUILT),
-                {name: digest(data) for name, data in workspace.prompt_files.items()},
-                workspace.bank_digest,
                 stamp("", f"{workspace.root}/{IMAGES}"),
             ]
         )
-        self._in_shared = {f"prompts/{name}" for name in workspace.prompt_files}
-        self._in_shared |= set(map(self._name, workspace.bank_files))
+        prompts = {f"prompts/{name}": digest(data) for name, data in workspace.prompt_files.items()}
+        self._prompts, self._bank = fingerprint(prompts), workspace.bank_digest
+        self._digested = {*prompts, *workspace.bank_files}
         self._described: dict[str, str] = {}  # Each file is looked at once, before it is read.
+        self.bank_changes = BankChanges(workspace)
+        # By slug: the stamps that `doubtful` found to hold but for the prompts and maybe the bank.
+        self.before_prompt_edit: dict[str, Stamp] = {}
 
     def _name(self, path: Path) -> str:
         return str(path).removeprefix(f"{self._workspace.root}{os.sep}").replace(os.sep, "/")
 
     def _declared(self, recipes: Recipes) -> list[str]:
-        names = {self._name(path) for recipe in recipes.values() for path in recipe.files}
-        return sorted(names - self._in_shared)
+        """A prompt or a file of the bank counts only if it is also one of the row's sources."""
+        declared = ((stage, self._name(path)) for stage in recipes for path in recipes[stage].files)
+        return sorted(
+            {name for stage, name in declared if stage == PAGES.name or name not in self._digested}
+        )
 
     def _describe(self, name: str) -> str:
         if name not in self._described:
@@ -57,22 +64,31 @@ class Freshness:
                 self._describe(name)
 
     def stamp(self, row: Row, recipes: Recipes) -> Stamp:
-        return self._stamp(row, "\n".join(self._declared(recipes)))
+        files = "\n".join(self._declared(recipes))
+        return Stamp(self._digest(row, files), files, self._prompts, self._bank)
 
-    def _stamp(self, row: Row, files: str) -> Stamp:
+    def _digest(self, row: Row, files: str) -> str:
+        workspace, slug = self._workspace, row.slug
         described = [self._describe(name) for name in files.split("\n") if name]
-        resaved = self._workspace.built_cells.in_file.get(row.slug)
-        inputs = f"{self._shared}{row!r}{resaved}{described}"
-        return Stamp(stamp(inputs, f"{self._workspace.cache}/{row.slug}"), files)
+        resaved, live = workspace.built_cells.in_file.get(slug), workspace.live_pages.get(slug)
+        return stamp(
+            f"{self._shared}{row!r}{resaved}{live}{described}", f"{workspace.cache}/{slug}"
+        )
 
     def doubtful(self, rows: Iterable[Row]) -> list[Row]:
         rows = list(rows)
         saved = stamps_of(self._workspace.store, [row.slug for row in rows])
-        return [
-            row
-            for row in rows
-            if not (last := saved.get(row.slug)) or last != self._stamp(row, last.files)
-        ]
+        looked_at = counted("Looking for changes", rows)
+        return [row for row in looked_at if not self._is_current(row, saved.get(row.slug))]
+
+    def _is_current(self, row: Row, last: Stamp | None) -> bool:
+        if not last or last.digest != self._digest(row, last.files):
+            return False
+        if last.prompts != self._prompts:
+            self.before_prompt_edit[row.slug] = last
+            return False
+        return last.bank == self._bank or self.bank_changes.leave_alone(row, last)
 
     def save(self, slug: str, stamped: Stamp) -> None:
-        save_stamp(self._workspace.store, slug, stamped)
+        links = self.bank_changes.options(self._workspace.row(slug))
+        save_stamp(self._workspace.store, slug, stamped._replace(links=links))

@@ -67,10 +67,12 @@ def plan_row(
         return plan_article(cache, slug or row.slug, made)
 
 
-def preview(workspace: Workspace, rows: Iterable[Row]) -> list[Plan]:
+def preview(
+    workspace: Workspace, rows: Iterable[Row], freshness: Freshness | None = None
+) -> list[Plan]:
     """Plans for the articles that need work. No request is made, and a price is an upper bound."""
-    cache = open_cache(workspace)
-    plans = (plan_row(workspace, cache, row) for row in Freshness(workspace).doubtful(rows))
+    cache, freshness = open_cache(workspace), freshness or Freshness(workspace)
+    plans = (plan_row(workspace, cache, row) for row in freshness.doubtful(rows))
     return [plan for plan in plans if plan.steps or plan.skipped]
 
 

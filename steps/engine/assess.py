@@ -106,9 +106,13 @@ def assess(
         if changed or not latest:
             past = records.results(slug, stage.name)
             stored = next((r for r in past if not _differences(named, inputs, r.inputs)), None)
-        if stored and stored.inputs != inputs:
+        # The key may hold a result of other inputs that was found to be as good.
+        under_key = records.result(slug, stage.name, key)
+        if stored := stored or under_key:
+            stored = replace(stored, inputs=inputs)
+        if stored and stored != under_key:
             # Under today's key too, so that it is still found once the old value is gone.
-            records.save_result(slug, stage.name, key, stored := replace(stored, inputs=inputs))
+            records.save_result(slug, stage.name, key, stored)
     if decision or (stored and stored.failure and stored.limits != fingerprint(recipe.limits)):
         stored = None
 

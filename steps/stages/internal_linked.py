@@ -1,21 +1,27 @@
 """The `internal_linked` stage: links from the article's own words to pages in the link bank."""
 
 import threading
-from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
+from steps import __version__
 from steps.base import filenames
 from steps.base.errors import ContentFailure, InputError
-from steps.base.inputs import HEADINGS, OWN_URLS
+from steps.base.files import digest, fingerprint
+from steps.base.inputs import BANK, HEADINGS, OWN_URLS
 from steps.base.messages import count
 from steps.base.remedies import Remedy
 from steps.content.document import InternalLink
 from steps.content.linking import BankIndex, Link, Linked, Subject, link_article
+from steps.content.linking.link import link_options
+from steps.content.linking.relevance import Relevance, TextTerms
 from steps.content.markdown.article_files import split_title
 from steps.content.rules import Context, headings_used
 from steps.engine.run import Run
 from steps.engine.stage import Outcome, Recipe
+from steps.engine.store.link_terms import link_terms_of, save_link_terms
+from steps.engine.store.records import StageResult
 from steps.settings.links import Links
 from steps.stages.details import LinkDetails
 from steps.workspace import Workspace
@@ -38,15 +44,15 @@ def recipe(workspace: Workspace, row: Row) -> Recipe:
         | settings.chosen("links")
         | workspace.settings.site.chosen("site", "url")
         | {
-            "linkbank/": workspace.bank_digest,
+            BANK: workspace.bank_digest,
             OWN_URLS: sorted(subject.own_urls),
             HEADINGS: [headings.introduction, headings.related],
         }
     )
     own = Recipe(
         inputs,
-        partial(link, subject, context, settings, partial(bank_index, workspace, language)),
-        files=tuple(workspace.bank_files),
+        partial(link, workspace, subject, context),
+        files=tuple(map(Path, workspace.bank_files)),
         check=partial(_check_bank, workspace, subject),
     )
     if not workspace.settings.stages.internal_linked:
@@ -75,23 +81,51 @@ def subject_of(workspace: Workspace, row: Row) -> Subject:
     )
 
 
-def link(
-    subject: Subject, context: Context, settings: Links, index: Callable[[], BankIndex], run: Run
-) -> Outcome:
-    content = run.text(filenames.CONTENT)
+def link(workspace: Workspace, subject: Subject, context: Context, run: Run) -> Outcome:
+    content, settings = run.text(filenames.CONTENT), workspace.settings.links
     body = split_title(content)[1]
-    last = run.previous(LinkDetails)
-    earlier = zip(last.links, last.offsets, strict=True) if last else ()
     linked = link_article(
         body,
-        index(),
+        bank_index(workspace, context.language),
         subject,
         headings_used(context, body),
         least=settings.min,
         most=max(settings.min, settings.max),
-        previous=[Link(k.url, k.anchor, k.placement, offset) for k, offset in earlier],
+        previous=_links(run.previous(LinkDetails)),
     )
+    if terms := linked.terms:
+        source = _source_of_terms(digest(run.read(filenames.CONTENT)), context.language)
+        save_link_terms(workspace.store, run.slug, source, terms.lines, terms.topics)
     return outcome(content, linked, settings)
+
+
+def _links(details: LinkDetails | None) -> list[Link]:
+    placed = zip(details.links, details.offsets, strict=True) if details else ()
+    return [Link(k.url, k.anchor, k.placement, offset) for k, offset in placed]
+
+
+def _source_of_terms(content: str, language: str) -> str:
+    return f"{content} {language} {__version__}"
+
+
+def options_digest(workspace: Workspace, row: Row, result: StageResult) -> str:
+    """Of the part of the bank that could change this result. Empty if that cannot be told."""
+    settings, language = workspace.settings.links, workspace.language(row)
+    source = _source_of_terms(result.inputs[filenames.CONTENT], language)
+    terms, details = link_terms_of(workspace.store, row.slug, source), LinkDetails.of(result)
+    if workspace.settings.stages.internal_linked or not (terms and details):
+        return ""
+    subject = subject_of(workspace, row)
+    if len(details.links) < settings.min:
+        try:
+            _check_bank(workspace, subject)
+        except InputError:  # The stage will say so.
+            return ""
+    relevance = Relevance(TextTerms(*terms), bank_index(workspace, language), subject)
+    least, most = settings.min, max(settings.min, settings.max)
+    return fingerprint(
+        link_options(relevance, _links(details), details.existing_links, least=least, most=most)
+    )
 
 
 def outcome(content: str, linked: Linked, settings: Links) -> Outcome:

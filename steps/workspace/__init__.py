@@ -16,10 +16,9 @@ from steps.engine.store.releases import ADOPTED
 from steps.settings import Settings, load_settings
 from steps.settings.publish import live_name
 from steps.settings.rules import Rules, rules_for
-from steps.workspace import page_profiles
 from steps.workspace.housekeeping import named_columns, without_housekeeping
 from steps.workspace.keywords import read_keywords
-from steps.workspace.linkbank import bank_files, read_bank
+from steps.workspace.linkbank import pages_of, read_bank_files
 from steps.workspace.own_facts import OwnFacts
 from steps.workspace.releases.journal import catch_up
 from steps.workspace.releases.posts import bank_page, live_pages
@@ -95,34 +94,35 @@ class Workspace:
         return self.cache / slug
 
     @cached_property
-    def bank_files(self) -> list[Path]:
-        return [*bank_files(self.root), *self.root.glob(page_profiles.FILE)]
+    def bank_files(self) -> dict[str, bytes]:
+        """Read once, so that the pages are those of the digest, whatever is edited meanwhile."""
+        return read_bank_files(self.root)
 
     @cached_property
     def bank_digest(self) -> str:
-        files = [digest(path.read_bytes()) for path in self.bank_files]
-        return fingerprint([*files, *self._live_pages.values(), *self._redirects])
+        files = map(digest, self.bank_files.values())
+        return fingerprint([*files, *self.live_pages.values(), *self._redirects])
 
     @cached_property
     def bank(self) -> list[BankPage]:
         """linkbank/, then the live articles that it does not list."""
-        pages, site_url = read_bank(self.root), self.settings.site.url or ""
+        pages, site_url = pages_of(self.bank_files), self.settings.site.url or ""
         if moved := self.moved_pages:
             pages = [page for page in pages if page_key(page.url, site_url) not in moved]
         listed = {page_key(page.url, site_url) for page in pages}
-        rows = self._by_slug if self._live_pages else {}
+        rows = self._by_slug if self.live_pages else {}
         live = (
             bank_page(listed, self.language(rows[slug]) if slug in rows else "")
-            for slug, listed in self._live_pages.items()
+            for slug, listed in self.live_pages.items()
         )
         return pages + [page for page in live if page_key(page.url, site_url) not in listed]
 
     @cached_property
-    def _live_pages(self) -> dict[str, str]:
+    def live_pages(self) -> dict[str, str]:
         name = live_name(self.settings.publish)
         return live_pages(self.store, name) if name else {}
 
-    @property
+    @cached_property
     def _redirects(self) -> dict[str, str]:
         return redirects_in(self.store, live_name(self.settings.publish) or "")
 
@@ -139,11 +139,12 @@ class Workspace:
 
     def forget_bank(self) -> None:
         """Publishing changes the bank, so it is read again."""
-        for name in ("_live_pages", "bank_files", "bank_digest", "bank", "moved_pages"):
+        names = ("live_pages", "_redirects", "bank_files", "bank_digest", "bank", "moved_pages")
+        for name in names:
             vars(self).pop(name, None)
 
     def own_urls(self, row: Row) -> set[str]:
-        live = [bank_page(self._live_pages[row.slug]).url] if row.slug in self._live_pages else []
+        live = [bank_page(self.live_pages[row.slug]).url] if row.slug in self.live_pages else []
         return {f"{self.settings.site.url or ''}/{row.slug}/", *live}
 
     @cached_property

@@ -9,6 +9,7 @@ from steps.base.errors import InputError
 from steps.base.messages import one_line
 from steps.base.urls import page_key
 from steps.content.model import BankPage, PageProfile
+from steps.workspace.page_profiles import FILE as PROFILES
 from steps.workspace.page_profiles import read_profiles
 from steps.workspace.sheets.cells import read_language, split_list
 from steps.workspace.sheets.sheet import Sheet
@@ -35,12 +36,24 @@ def read_url(text: str) -> str:
     return url
 
 
+def read_bank_files(root: Path) -> dict[str, bytes]:
+    """By their paths from `root`."""
+    files = {f"{FOLDER}/{path.name}": read_limited(path) for path in bank_files(root)}
+    if (root / PROFILES).is_file():
+        files[PROFILES] = (root / PROFILES).read_bytes()
+    return files
+
+
 def read_bank(root: Path) -> list[BankPage]:
+    return pages_of(read_bank_files(root))
+
+
+def pages_of(files: Mapping[str, bytes]) -> list[BankPage]:
     """Each page once. One listed twice keeps its first title and has the anchors of both."""
     pages: dict[str, BankPage] = {}
-    profiles = read_profiles(root)
-    for path in bank_files(root):
-        for key, page in _pages(_load(read_limited(path), f"{FOLDER}/{path.name}"), profiles):
+    profiles = read_profiles(files.get(PROFILES, b""))
+    for name in (name for name in files if name != PROFILES):
+        for key, page in _pages(_load(files[name], name), profiles):
             if (first := pages.setdefault(key, page)) is not page:
                 pages[key] = _merged(first, page)
     return list(pages.values())

@@ -17,11 +17,9 @@ VERSION = 1
 TERMS = re.compile(r"(?:[^\s:]++:[1-9]\d{0,9}+:[1-9]\d{0,9}+(?: |\Z))*+")
 
 
-def read_profiles(root: Path) -> dict[str, PageProfile]:
+def read_profiles(data: bytes) -> dict[str, PageProfile]:
     """By `page_key`."""
-    if not (root / FILE).is_file():
-        return {}
-    lines = enumerate(decode((root / FILE).read_bytes(), FILE).split("\n"), 1)
+    lines = enumerate(decode(data, FILE).split("\n"), 1)
     profiles, reader = {}, TypeAdapter(PageProfile)
     for number, line in (pair for pair in lines if pair[1].strip()):
         try:

@@ -74,6 +74,7 @@ class BankIndex:
         self._openings: dict[tuple[str, ...], int] = {}  # With the most terms of such a phrase.
         for terms in self._targets:
             self._openings[terms[:2]] = max(len(terms), self._openings.get(terms[:2], 0))
+        self._lone_terms = {terms[0] for terms in self._targets if len(terms) == 1}
         self.rarity = {term: log(1 + len(pages) / len(at)) for term, at in self._holders.items()}
 
     def _add(self, at: int, page: BankPage, rivals: Counter[tuple[str, ...]]) -> None:
@@ -115,10 +116,9 @@ class BankIndex:
 
     def openings(self, terms: tuple[str, ...]) -> list[int]:
         """The places where a phrase may begin."""
-        known = self._openings
-        return [
-            at for at, term in enumerate(terms) if terms[at : at + 2] in known or (term,) in known
-        ]
+        known, lone = self._openings, self._lone_terms
+        pairs = enumerate(pairwise((*terms, "")))
+        return [at for at, pair in pairs if pair in known or pair[0] in lone]
 
     def targets_at(self, terms: tuple[str, ...], start: int) -> Iterator[PhraseTarget]:
         """The phrases that begin at this term, the longest first."""

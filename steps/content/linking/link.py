@@ -1,31 +1,22 @@
 """Links one article."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import Literal, NamedTuple
 
-from steps.content.linking.bank_index import STRONG, BankIndex, PhraseTarget
+from steps.content.linking.bank_index import BankIndex, PhraseTarget
 from steps.content.linking.mentions import Mention, ParagraphWords
 from steps.content.linking.names import means_the_page
-from steps.content.linking.phrases import Phrase, Rank, terms_of
+from steps.content.linking.phrases import Phrase, Rank
 from steps.content.linking.placing import Placer
 from steps.content.linking.prose import Paragraph, read_prose, with_links
-from steps.content.linking.similarity import TITLE_USES, Likeness
+from steps.content.linking.relevance import Relevance, TextTerms
 from steps.content.linking.subject import Subject
 from steps.content.markdown import escape
 from steps.content.markdown.language import Headings
 from steps.content.markdown.links import destination
-from steps.content.text.generic import topic_terms
-from steps.content.text.words import split_words
-
-RECURRING = 0.5  # The weight of a term that an article uses three times.
-# A learnt phrase is linked if its strength, plus these shares of its page's standing, is enough.
-ENOUGH, LIKENESS, POPULARITY = 0.85, 0.8, 0.15
-CONSIDERED = 200  # Pages, for the list.
-POPULAR = 4  # Pages that link to one.
 
 
 class Link(NamedTuple):
@@ -41,6 +32,7 @@ class Linked:
     links: list[Link]  # Those added, in reading order.
     existing: list[str]  # The URLs that the body already linked to.
     paragraphs: Sequence[Paragraph] = ()  # Of the unlinked body.
+    terms: TextTerms | None = None
 
 
 def link_article(
@@ -56,90 +48,93 @@ def link_article(
     """Add up to `most` links, keeping every byte. Related pages are listed to make up `least`."""
     prose = read_prose(body, headings.introduction)
     texts = [ParagraphWords(paragraph, index.language) for paragraph in prose.paragraphs]
-    counts = Counter(chain.from_iterable(text.topics for text in texts))
-    keyword = topic_terms(subject.keyword, index.language)
-    # How much the article is about each term, from 0 to 1.
-    weights = {term: n / (n + 3) for term, n in counts.items()} | dict.fromkeys(keyword, 1.0)
-    counts.update(keyword * TITLE_USES)
-    likeness = index.similarity.to(counts, lambda page: subject.is_at(index.pages[page].url))
-    taken = {*map(subject.key, prose.urls), *subject.links_to}
-
-    def claim(page: int) -> bool:
-        url = index.pages[page].url
-        free = subject.key(url) not in taken and not subject.is_at(url)
-        taken.add(subject.key(url))
-        return free
-
+    terms = TextTerms.of(
+        chain.from_iterable(text.terms for text in texts),
+        chain.from_iterable(text.topics for text in texts),
+    )
+    relevance, claim = Relevance(terms, index, subject), _claims(index, subject, prose.urls)
     placer = Placer(prose, index, claim)
     for mention in _earlier_mentions(previous, texts, index):
         if len(placer.placed) < most:
             placer.place(mention)
     if len(placer.placed) < most:
-        mentions = list(_new_mentions(texts, index, weights, likeness, subject.keyword))
-        placer.place_best(mentions, _worth(mentions, index, weights, likeness, subject), most)
+        mentions = list(_new_mentions(texts, relevance))
+        placer.place_best(mentions, _worth(mentions, relevance), most)
     links = [
         Link(index.pages[mention.target.page].url, mention.anchor, "text", mention.offset)
         for mention in sorted(placer.placed, key=lambda mention: mention.offset)
     ]
     body = with_links(body, [(k.offset, k.offset + len(k.anchor), k.url) for k in links])
-
-    listed_before = [k.url for k in previous if k.placement == "list" and k.url in index.by_url]
-    closest = islice(index.closest(weights, subject, likeness), CONSIDERED)
-    nearest = (
-        page
-        for page in chain(map(index.by_url.__getitem__, listed_before), closest)
-        if index.is_related(page, weights, subject, likeness)
-    )
-    pages = [index.pages[at] for at in islice(filter(claim, nearest), max(0, least - len(links)))]
+    listed_before = (link.url for link in previous if link.placement == "list")
+    pages = relevance.related(listed_before, claim, least - len(links))
     listed = [Link(page.url, page.title, "list") for page in pages]
-    return Linked(
-        _with_list(body, listed, headings.related), links + listed, prose.urls, prose.paragraphs
-    )
+    body = _with_list(body, listed, headings.related)
+    return Linked(body, links + listed, prose.urls, prose.paragraphs, terms)
 
 
-def _new_mentions(
-    texts: Sequence[ParagraphWords],
-    index: BankIndex,
-    weights: dict[str, float],
-    likeness: Likeness,
-    keyword: str,
-) -> Iterator[Mention]:
-    # A link on the article's own keyword would tell a search engine to prefer another page.
-    own = terms_of(split_words(keyword), index.language)
-    nearby: dict[str, list[PhraseTarget]] = {}  # The weaker phrases, by their first term.
-    for page in likeness.nearest:
-        for phrase in index.phrases(page):
-            target = PhraseTarget(page, phrase)
-            if phrase.strength < STRONG and _confidence(target, index, likeness) >= ENOUGH:
-                nearby.setdefault(phrase.terms[0], []).append(target)
+def link_options(
+    relevance: Relevance, links: Sequence[Link], existing: Sequence[str], *, least: int, most: int
+) -> list[object]:
+    """All of the bank that could change the links that `link_article` gave, as JSON data.
 
-    def fits(target: PhraseTarget) -> bool:
-        phrase = target.phrase
-        in_passing = phrase.is_a_guess and weights.get(phrase.terms[0], 0) < RECURRING
-        sure = phrase.rank > Rank.LEARNT or _confidence(target, index, likeness) >= ENOUGH
-        return sure and phrase.terms != own and not in_passing
+    While this stays the same, linking again gives those links again. They stay where they are, and
+    any other mention was refused for a reason that still holds, in whatever order they are tried.
+    So whatever `link_article` asks of the bank must show here, except what only ranks mentions.
+    """
+    text, index, subject = relevance.text, relevance.index, relevance.subject
+    in_text = [link.url for link in links if link.placement == "text"]
+    taken = [*existing, *in_text]
+    options: list[object] = [subject.key(url) for url in (*sorted(subject.own_urls), *taken)]
+    for page in map(index.by_url.get, in_text):
+        phrases = () if page is None else index.phrases(page)
+        options.append([phrase.words for phrase in phrases if text.holds(phrase.terms)])
+    if len(in_text) < most:
+        terms = tuple(text.lines.split("\n")[1:-1])
+        sure = (found for at in index.openings(terms) for found in index.targets_at(terms, at))
+        for targets in (dict.fromkeys(sure), relevance.weak_targets()):
+            options.append([_described(target, relevance) for target in targets])
+    listed_before = (link.url for link in links if link.placement == "list")
+    pages = relevance.related(listed_before, _claims(index, subject, taken), least - len(in_text))
+    return [options, [(page.url, page.title) for page in pages]]
 
+
+def _described(target: PhraseTarget, relevance: Relevance) -> list[object]:
+    page = relevance.index.pages[target.page]
+    if not relevance.fits(target):  # It can only hide a shorter phrase.
+        return [target.phrase.words]
+    address = relevance.subject.key(page.url)
+    return [target.phrase.words, page.url, address, page.title, page.anchors]
+
+
+def _claims(index: BankIndex, subject: Subject, linked: Iterable[str]) -> Callable[[int], bool]:
+    """Each page gets one link, and the article's own gets none."""
+    taken = {*map(subject.key, linked), *subject.links_to}
+
+    def claim(page: int) -> bool:
+        url = index.pages[page].url
+        if subject.key(url) in taken or subject.is_at(url):
+            return False
+        taken.add(subject.key(url))
+        return True
+
+    return claim
+
+
+def _new_mentions(texts: Sequence[ParagraphWords], relevance: Relevance) -> Iterator[Mention]:
+    index, weak = relevance.index, dict[str, list[PhraseTarget]]()
+    for target in relevance.weak_targets():
+        weak.setdefault(target.phrase.terms[0], []).append(target)
     for text in texts:
-        for mention in text.mentions(index, nearby):
+        for mention in text.mentions(index, weak):
             named = index.pages[mention.target.page]
-            if fits(mention.target) and means_the_page(mention, named, index.language):
+            if relevance.fits(mention.target) and means_the_page(mention, named, index.language):
                 yield mention
 
 
-def _confidence(target: PhraseTarget, index: BankIndex, likeness: Likeness) -> float:
-    """The less a phrase says of its page, the closer the article must be to that page."""
-    profile = index.pages[target.page].profile
-    popularity = min(profile.linked_from, POPULAR) / POPULAR if profile else 0
-    return target.phrase.strength + LIKENESS * likeness[target.page] + POPULARITY * popularity
+def _worth(mentions: Sequence[Mention], relevance: Relevance) -> list[float]:
+    index, subject = relevance.index, relevance.subject
+    weights, likeness = relevance.weights, relevance.likeness
 
-
-def _worth(
-    mentions: Sequence[Mention],
-    index: BankIndex,
-    weights: dict[str, float],
-    likeness: Likeness,
-    subject: Subject,
-) -> list[float]:
     @cache
     def page_worth(page: int) -> float:
         return 1.5 * max(index.match(page, weights), likeness[page]) + index.kinship(page, subject)

@@ -46,7 +46,7 @@ class ParagraphWords:
         self._words = split_words(self._masked)
         stems = [term_of(word, language) for word in self._words]
         self._places = [at for at, term in enumerate(stems) if term]
-        self._terms = tuple(filter(None, stems))
+        self.terms = tuple(filter(None, stems))
         self.topics = topic_terms(self._masked, language)
 
     @cached_property
@@ -66,7 +66,7 @@ class ParagraphWords:
 
         Words inside a longer mention are about that page, so they name no other.
         """
-        terms, covered = self._terms, 0
+        terms, covered = self.terms, 0
         found = {at: list(index.targets_at(terms, at)) for at in index.openings(terms)}
         for at in [at for at, term in enumerate(terms) if term in others]:
             for target in others[terms[at]]:
@@ -82,9 +82,9 @@ class ParagraphWords:
     def mentions_of(self, page: int, phrases: Sequence[Phrase]) -> Iterator[Mention]:
         """Of one page, whatever other pages now claim its phrases."""
         for phrase in phrases:
-            if phrase.terms[0] in self._terms:
-                for at in range(len(self._terms)):
-                    found = self._terms[at : at + len(phrase.terms)] == phrase.terms
+            if phrase.terms[0] in self.terms:
+                for at in range(len(self.terms)):
+                    found = self.terms[at : at + len(phrase.terms)] == phrase.terms
                     if found and (mention := self._mention(at, PhraseTarget(page, phrase))):
                         yield mention
 

@@ -43,7 +43,7 @@ class Likeness:
 class Similarity:
     def __init__(self, pages: Sequence[str]) -> None:
         """`pages` are their main terms, which are empty for a page that was not read."""
-        self._size, self._read = len(pages), sum(map(bool, pages))
+        self._size, self.pages_read = len(pages), sum(map(bool, pages))
         self._postings: dict[str, tuple[int, array[int], array[float]]] = {}
         weights: dict[str, float] = {}  # By "uses:users", of which there are few.
         for at, listed in enumerate(pages):
@@ -51,7 +51,7 @@ class Similarity:
             for _, _, counts in entries:
                 if counts not in weights:
                     uses, users = map(int, counts.split(":"))
-                    weights[counts] = _weight(uses, users, self._read)
+                    weights[counts] = _weight(uses, users, self.pages_read)
             length = hypot(*(weights[counts] for _, _, counts in entries))
             for term, _, counts in entries:
                 if not (posting := self._postings.get(term)):
@@ -65,7 +65,9 @@ class Similarity:
     ) -> Likeness:
         postings = self._postings
         known = [
-            (_weight(n, postings[t][0], self._read), t) for t, n in uses.items() if t in postings
+            (_weight(n, postings[t][0], self.pages_read), t)
+            for t, n in uses.items()
+            if t in postings
         ]
         if not known:
             return Likeness()

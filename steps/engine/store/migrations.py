@@ -71,9 +71,19 @@ def log_changes(db: sqlite3.Connection) -> None:
     )
 
 
+def stamp_in_parts(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM stamps")
+    for column in ("prompts", "bank", "links"):
+        db.execute(f"ALTER TABLE stamps ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
+    db.execute(
+        "CREATE TABLE link_terms (slug TEXT PRIMARY KEY, source TEXT NOT NULL, terms BLOB NOT NULL)"
+    )
+
+
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
     create_tables,
     key_results_by_ids,
     migrate_releases,
     log_changes,
+    stamp_in_parts,
 )
