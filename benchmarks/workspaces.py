@@ -17,7 +17,7 @@ from steps.base.files import to_json
 from steps.build.freshness import Freshness
 from steps.build.planning import recipes
 from steps.build.session import Build
-from steps.content.originality import signature
+from steps.content.near_duplicates import signature
 from steps.engine.details import StageDetails
 from steps.engine.plan import Plan
 from steps.engine.stage import Outcome

@@ -11,6 +11,7 @@ from steps.base.filenames import PAGES
 PIN = "pin "  # Followed by a file's name.
 TAKE = "take"
 RESULTS = "results"
+PROMPTS = "prompts/"  # Followed by a file's name.
 FACTS = "prompts/facts.md"
 ROW_DATA = "row"
 ORDERS = "orders"

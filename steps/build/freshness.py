@@ -10,7 +10,7 @@ from steps.base.files import digest, fingerprint
 from steps.base.slow_work import counted
 from steps.build.bank_changes import BankChanges
 from steps.engine.stage import Recipe
-from steps.engine.stamps import describe_file, stamp
+from steps.engine.stamps import describe_file, stamp_folder, stamp_listed
 from steps.engine.store.targets import Stamp, save_stamp, stamps_of
 from steps.graph import MODULES, PAGES
 from steps.workspace import Workspace
@@ -28,7 +28,7 @@ class Freshness:
                 __version__,
                 list(MODULES),
                 workspace.settings.model_dump_json(exclude_unset=True, exclude=UNBUILT),
-                stamp("", f"{workspace.root}/{IMAGES}"),
+                stamp_folder(f"{workspace.root}/{IMAGES}")[1],
             ]
         )
         prompts = {f"prompts/{name}": digest(data) for name, data in workspace.prompt_files.items()}
@@ -65,15 +65,15 @@ class Freshness:
 
     def stamp(self, row: Row, recipes: Recipes) -> Stamp:
         files = "\n".join(self._declared(recipes))
-        return Stamp(self._digest(row, files), files, self._prompts, self._bank)
+        listing, folder = stamp_folder(f"{self._workspace.cache}/{row.slug}")
+        return Stamp(self._digest(row, files, folder), files, listing, self._prompts, self._bank)
 
-    def _digest(self, row: Row, files: str) -> str:
+    def _digest(self, row: Row, files: str, folder: str) -> str:
         workspace, slug = self._workspace, row.slug
         described = [self._describe(name) for name in files.split("\n") if name]
         resaved, live = workspace.built_cells.in_file.get(slug), workspace.live_pages.get(slug)
-        return stamp(
-            f"{self._shared}{row!r}{resaved}{live}{described}", f"{workspace.cache}/{slug}"
-        )
+        inputs = f"{self._shared}{row!r}{resaved}{live}{described}{folder}"
+        return digest(inputs.encode(errors="replace"))
 
     def doubtful(self, rows: Iterable[Row]) -> list[Row]:
         rows = list(rows)
@@ -82,7 +82,10 @@ class Freshness:
         return [row for row in looked_at if not self._is_current(row, saved.get(row.slug))]
 
     def _is_current(self, row: Row, last: Stamp | None) -> bool:
-        if not last or last.digest != self._digest(row, last.files):
+        if not last:
+            return False
+        folder = stamp_listed(f"{self._workspace.cache}/{row.slug}", last.listing)
+        if last.digest != self._digest(row, last.files, folder):
             return False
         if last.prompts != self._prompts:
             self.before_prompt_edit[row.slug] = last

@@ -3,22 +3,27 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import astuple, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from steps.base import filenames
 from steps.base.errors import InputError
 from steps.base.files import fingerprint
+from steps.base.lazy import cached_property
 from steps.base.messages import count
 from steps.base.money import Estimate, dollars
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.build.freshness import Freshness
 from steps.build.renaming import renamed
+from steps.build.shared_plans import SharedPlans
 from steps.engine.cache import Cache
 from steps.engine.cache_files import Notify
 from steps.engine.plan import Plan, plan_article
 from steps.engine.stage import Recipe
 from steps.engine.store import Store
 from steps.engine.store.ledger import Ledger
+from steps.engine.store.progress import tried_since_built
 from steps.engine.store.releases import pinned_blobs
 from steps.graph import IMAGE, WRITE, build_graph, recipe
 from steps.workspace import Workspace
@@ -27,7 +32,8 @@ from steps.workspace.row import Row
 if TYPE_CHECKING:
     from steps.workspace.revisions import Order
 
-# A dry run takes about as long as its stage. Beyond these, only the searches are looked up.
+# A dry run takes about as long as its stage. Beyond these, only the searches are looked up,
+# and the articles of a trial.
 DRY_RUN_ARTICLES = 300
 
 
@@ -72,7 +78,9 @@ def preview(
 ) -> list[Plan]:
     """Plans for the articles that need work. No request is made, and a price is an upper bound."""
     cache, freshness = open_cache(workspace), freshness or Freshness(workspace)
-    plans = (plan_row(workspace, cache, row) for row in freshness.doubtful(rows))
+    doubtful = counted("Planning", freshness.doubtful(rows))
+    shared = SharedPlans(workspace, cache, freshness.before_prompt_edit)
+    plans = (shared.plan(row, partial(plan_row, workspace, cache, row)) for row in doubtful)
     return [plan for plan in plans if plan.steps or plan.skipped]
 
 
@@ -80,13 +88,16 @@ def priced_preview(
     workspace: Workspace, rows: Iterable[Row], until: str | None = None
 ) -> list[Plan]:
     """The plans that a build would make."""
-    cache, doubtful = open_cache(workspace), Freshness(workspace).doubtful(rows)
+    cache, freshness = open_cache(workspace), Freshness(workspace)
+    doubtful = freshness.doubtful(rows)
     moved = {new: old for old, new in renamed(workspace, cache, doubtful)}
+    shared = SharedPlans(workspace, cache, freshness.before_prompt_edit)
     pricing, plans = Pricing(cache), []
-    for row in doubtful:
-        plan = pricing.exact(plan_row(workspace, cache, row, moved.get(row.slug), until))
+    for row in counted("Planning", doubtful):
+        own = partial(plan_row, workspace, cache, row, moved.get(row.slug), until)
+        plan = pricing.exact(shared.plan(row, own))
         if plan.steps or plan.skipped:
-            plans.append(replace(plan, slug=row.slug))
+            plans.append(replace(plan, slug=row.slug) if row.slug in moved else plan)
     return plans
 
 
@@ -97,13 +108,19 @@ class Pricing:
         self._cache = cache
         self._left = DRY_RUN_ARTICLES
 
+    @cached_property
+    def _tried(self) -> set[str]:
+        return tried_since_built(self._cache.store)
+
     def exact(self, plan: Plan) -> Plan:
-        cache = self._cache
-        if not (any(s.buys for s in plan.steps) and Ledger(cache.store).has_replies(plan.slug)):
+        cache, tried = self._cache, list(self._cache.graph.by_name)
+        if not any(step.buys for step in plan.steps):
+            return plan
+        if self._left <= 0 and not (plan.finished_before and plan.slug in self._tried):
+            tried = tried[:1]
+        if plan.steps[0].stage.name not in tried or not Ledger(cache.store).has_replies(plan.slug):
             return plan
         self._left -= 1
-        stages = list(cache.graph.by_name)
-        tried = stages if self._left >= 0 else stages[:1]
         return plan_article(cache, plan.slug, plan.recipes, tried)
 
 

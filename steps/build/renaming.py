@@ -8,7 +8,6 @@ from steps.engine.cache import Cache
 from steps.engine.store.releases import ADOPTED, APPROVAL, OUTDATED, REVISIONS, WITHDRAWN
 from steps.graph import RESEARCH
 from steps.stages.details import ResearchDetails
-from steps.stages.research import query_of
 from steps.workspace import Workspace
 from steps.workspace.releases.posts import posts_of
 from steps.workspace.row import Row
@@ -20,6 +19,8 @@ def renamed(workspace: Workspace, cache: Cache, rows: Collection[Row]) -> Iterat
     unbuilt = [row for row in rows if not records.record(row.slug, RESEARCH.name).key]
     if not unbuilt:
         return
+    from steps.stages.research import query_of  # Slow to import.
+
     present = {row.slug for row in workspace.rows}
     searches = records.details_of(ResearchDetails)
     gone = {search.query: slug for slug, search in searches.items() if slug not in present}

@@ -242,7 +242,7 @@ class Build:
                         plan.recipes[step.stage.name].prepare()
 
     def _watch_for_duplicates(self, slug: str, stage: Stage, result: StageResult) -> None:
-        from steps.content.originality import near_duplicates
+        from steps.content.near_duplicates import near_duplicates
 
         if stage.name != QUALITY_CHECK.name or len(self._signatures) >= TRIAL_ARTICLES:
             return

@@ -10,10 +10,8 @@ from steps.build import locking
 from steps.build.planning import preview, save_edits
 from steps.engine.store import progress
 from steps.engine.store.costs import Spending, spent_by
-from steps.engine.store.records import Records
 from steps.graph import ARTICLE, QUALITY_CHECK, build_graph
 from steps.settings.publish import STAGING
-from steps.stages.details import CheckDetails
 from steps.workspace import Workspace
 from steps.workspace.releases.release_status import ReleaseStatus, release_statuses
 from steps.workspace.row import Row
@@ -32,6 +30,7 @@ Place = Literal[
     "skip",
 ]
 BuildState = Literal["pending", "running", "failed", "completed", "stale"]
+VERDICT = ("pass_decision", "review.warnings")  # In `CheckDetails`.
 STRONGEST_FIRST: tuple[BuildState, ...] = ("running", "failed", "pending")
 
 
@@ -156,15 +155,15 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
     for slug, stage, status, message in progress.stage_states(store, found):
         found[slug].stages[stage], messages[slug][stage] = _shown(status, building), message
     save_edits(workspace, (slug for slug, each in found.items() if each.status != "completed"))
-    records, spent = Records(store), spent_by(store, ["article"], list(found))
+    spent = spent_by(store, ["article"], list(found))
+    checked = progress.details(store, QUALITY_CHECK.name, VERDICT, found)
     for slug, article in found.items():
         if article.status != "completed":
             article.stage = next((s for s in order if article.stages[s] == article.status), "")
             article.message = messages[slug].get(article.stage, "")
-        checked = records.latest_details(slug, CheckDetails)
-        if checked and article.stages[QUALITY_CHECK.name] == "completed":
-            article.decision = checked.pass_decision
-            article.warnings = checked.review.warnings
+        if slug in checked and article.stages[QUALITY_CHECK.name] == "completed":
+            decision, warnings = checked[slug]
+            article.decision, article.warnings = decision, warnings or []
         article.spent = spent.get((slug,), article.spent)
     completed = [article.row for article in found.values() if article.status == "completed"]
     for plan in (plans := preview(workspace, completed)):
@@ -187,10 +186,10 @@ def statuses(workspace: Workspace, rows: Sequence[Row]) -> list[ArticleStatus]:
 
 def near_duplicate_pairs(workspace: Workspace, rows: Sequence[Row]) -> list[tuple[str, str, float]]:
     """Pairs among the articles being written, of which at least one is in `rows`."""
-    from steps.content.originality import near_duplicates
+    from steps.content.near_duplicates import near_duplicates
 
-    checks = Records(workspace.store).details_of(CheckDetails)
-    written = {row.slug for row in workspace.rows if row.state == "write"}
+    written = [row.slug for row in workspace.rows if row.state == "write"]
+    checks = progress.details(workspace.store, QUALITY_CHECK.name, ["signature"], written)
     chosen = {row.slug for row in rows}
-    pairs = near_duplicates({slug: c.signature for slug, c in checks.items() if slug in written})
+    pairs = near_duplicates({slug: signature or "" for slug, (signature,) in checks.items()})
     return [pair for pair in pairs if not chosen.isdisjoint(pair[:2])]

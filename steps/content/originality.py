@@ -1,12 +1,7 @@
-"""Passages copied from a source, and articles that are nearly the same as each other."""
+"""Passages copied from a source."""
 
-import base64
-import hashlib
 import itertools
-import operator
-import struct
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from steps.content.evidence.quotations import quotations
@@ -27,12 +22,6 @@ from steps.content.text.words import (
 
 BREAK = Word("", 0, 0)
 CHARACTERS_A_WORD = 2  # In Chinese and Japanese.
-
-VERSION = "1:"
-SHINGLE = 3  # Words.
-BINS, BAND = 128, 3
-NEAR = 0.5  # The share of shingles in common from which two articles are near-duplicates.
-CROWD = 4  # Articles kept per bucket. Any more are alike, and would only repeat the answer.
 
 
 def copied_passages(
@@ -130,54 +119,3 @@ def _prose(found: Sequence[Block]) -> Iterator[tuple[Block, Word]]:
         credited = {at for q in quoted[block] if q.credit for at in range(q.start, q.end)}
         for word in words(block.text) if block.kind != "code" else ():
             yield block, BREAK if word.start in credited else word
-
-
-def signature(body: str) -> str:
-    """A one-permutation MinHash of the text's three-word runs: one hash a run, not 128."""
-    tokens = folded_words(body)
-    if not tokens:
-        return VERSION
-    lowest: dict[int, int] = {}
-    for start in range(max(1, len(tokens) - SHINGLE + 1)):
-        shingle = " ".join(tokens[start : start + SHINGLE]).encode()
-        value, place = divmod(
-            int.from_bytes(hashlib.blake2b(shingle, digest_size=8).digest()), BINS
-        )
-        lowest[place] = min(value, lowest.get(place, value))
-    # A short text leaves bins empty. Each borrows from the next full one, as any like text would.
-    values = [
-        next(lowest[at] + step for step in range(BINS) if (at := (place + step) % BINS) in lowest)
-        for place in range(BINS)
-    ]
-    packed = struct.pack(f">{BINS}H", *(value & 0xFFFF for value in values))
-    return VERSION + base64.b64encode(packed).decode()
-
-
-def near_duplicates(signatures: Mapping[str, str]) -> list[tuple[str, str, float]]:
-    """Pair each article with one like it, as (first, second, similarity), by name.
-
-    A group of n like articles gives about n pairs, not all n², and each member is in one.
-    """
-    buckets: dict[bytes, list[str]] = defaultdict(list)
-    sketches: dict[str, tuple[int, ...]] = {}
-    paired: set[str] = set()
-    pairs = []
-    for name in sorted(signatures):
-        if not signatures[name].startswith(VERSION) or signatures[name] == VERSION:
-            continue
-        packed = base64.b64decode(signatures[name].removeprefix(VERSION))
-        sketch = sketches[name] = struct.unpack(f">{BINS}H", packed)
-        met: Counter[str] = Counter()
-        for start in range(0, 2 * (BINS - BAND + 1), 2 * BAND):
-            bucket = buckets[bytes([start]) + packed[start : start + 2 * BAND]]
-            met.update(bucket)
-            if len(bucket) < CROWD:
-                bucket.append(name)
-        for other, _ in met.most_common(CROWD):
-            if name in paired and other in paired:
-                continue
-            similarity = sum(map(operator.eq, sketch, sketches[other])) / BINS
-            if similarity >= NEAR:
-                pairs.append((other, name, round(similarity, 2)))
-                paired.update((other, name))
-    return sorted(pairs)

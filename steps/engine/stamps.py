@@ -1,7 +1,9 @@
 """A cheap proof that an article needs nothing, so that its tasks need not even be loaded."""
 
+import marshal
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from steps.base.files import digest
@@ -9,27 +11,45 @@ from steps.base.files import digest
 
 def describe_file(path: str | Path) -> str:
     try:
-        return _describe(os.stat(path))  # noqa: PTH116
+        return str(_states([path])[0])
     except OSError:
         return "missing"
 
 
-def _describe(stat: os.stat_result) -> str:
+def _states(paths: Iterable[str | Path]) -> list[tuple[int, int, int]]:
     # ctime catches the tools that put the old mtime back.
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    return [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, paths)]
 
 
-def _listing(folder: str) -> Iterable[str]:
-    try:
-        entries = list(os.scandir(folder))
+def _names(folder: str, within: str = "") -> Iterator[str]:
+    with suppress(OSError):
+        entries = list(os.scandir(folder + within))
+        yield within + "/"
         for entry in entries:
             if entry.is_dir():
-                yield from _listing(entry.path)
-            else:
-                yield entry.name + _describe(entry.stat())
+                yield from _names(folder, f"{within}/{entry.name}")
+            elif entry.is_file():
+                yield f"{within}/{entry.name}"
+
+
+def _listing(folder: str) -> bytes:
+    return os.fsencode("\0".join(sorted(_names(folder))))
+
+
+def stamp_folder(folder: str) -> tuple[bytes, str]:
+    """The names of all that is in it, and of itself, and the digest of their sizes and times."""
+    while True:
+        listing = _listing(folder)
+        stamped = stamp_listed(folder, listing)
+        # Or a file that came just before its folder's times were read would be left out.
+        if listing == _listing(folder):
+            return listing, stamped
+
+
+def stamp_listed(folder: str, listing: bytes) -> str:
+    """Quicker than listing again. A new file shows in the times of its folder."""
+    names = os.fsdecode(listing).split("\0") if listing else ()
+    try:
+        return digest(listing + marshal.dumps(_states(map(folder.__add__, names)), 2))
     except OSError:
-        yield "missing"
-
-
-def stamp(inputs: str, folder: str) -> str:
-    return digest("\n".join([inputs, *sorted(_listing(folder))]).encode(errors="replace"))
+        return os.urandom(16).hex()  # Equal to no other.

@@ -166,7 +166,7 @@ def _likenesses(
     workspace: Workspace, titles: dict[str, str], environment: str
 ) -> dict[str, NearCopies]:
     """For the articles of a release, given by slug with their titles."""
-    from steps.content.originality import near_duplicates
+    from steps.content.near_duplicates import near_duplicates
 
     if not titles:
         return {}

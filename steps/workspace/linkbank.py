@@ -13,7 +13,7 @@ from steps.workspace.page_profiles import FILE as PROFILES
 from steps.workspace.page_profiles import read_profiles
 from steps.workspace.sheets.cells import read_language, split_list
 from steps.workspace.sheets.sheet import Sheet
-from steps.workspace.sheets.sheet_file import edit_sheet, load_sheet, read_limited
+from steps.workspace.sheets.sheet_file import check_size, edit_sheet, load_sheet
 
 FOLDER = "linkbank"
 IMPORTED = f"{FOLDER}/imported.csv"
@@ -38,7 +38,7 @@ def read_url(text: str) -> str:
 
 def read_bank_files(root: Path) -> dict[str, bytes]:
     """By their paths from `root`."""
-    files = {f"{FOLDER}/{path.name}": read_limited(path) for path in bank_files(root)}
+    files = {f"{FOLDER}/{path.name}": path.read_bytes() for path in bank_files(root)}
     if (root / PROFILES).is_file():
         files[PROFILES] = (root / PROFILES).read_bytes()
     return files
@@ -53,6 +53,7 @@ def pages_of(files: Mapping[str, bytes]) -> list[BankPage]:
     pages: dict[str, BankPage] = {}
     profiles = read_profiles(files.get(PROFILES, b""))
     for name in (name for name in files if name != PROFILES):
+        check_size(len(files[name]), name)
         for key, page in _pages(_load(files[name], name), profiles):
             if (first := pages.setdefault(key, page)) is not page:
                 pages[key] = _merged(first, page)

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from steps.content.model import Article, Source
-from steps.content.originality import copied_passages, near_duplicates, signature
+from steps.content.near_duplicates import near_duplicates, signature
+from steps.content.originality import copied_passages
 
 RUN = "Cold water draws flavour from coarse grounds slowly, so the drink tastes smooth and sweet"
 PAGE = Source("S1", "Cold brew", "https://example.com/", f"## Why\n\n{RUN}. Try it.")
@@ -93,7 +94,7 @@ def test_a_crowd_of_like_pages_names_each_once_not_every_pair():
 
 
 def test_a_signature_is_the_same_in_another_process():
-    code = f"from steps.content.originality import signature; print(signature({RUN!r}))"
+    code = f"from steps.content.near_duplicates import signature; print(signature({RUN!r}))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == signature(
         RUN
     )

@@ -72,9 +72,11 @@ def log_changes(db: sqlite3.Connection) -> None:
 
 
 def stamp_in_parts(db: sqlite3.Connection) -> None:
-    db.execute("DELETE FROM stamps")
-    for column in ("prompts", "bank", "links"):
-        db.execute(f"ALTER TABLE stamps ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
+    db.execute("DROP TABLE stamps")
+    db.execute(
+        "CREATE TABLE stamps (slug TEXT PRIMARY KEY, stamp TEXT NOT NULL, files TEXT NOT NULL, "
+        "listing BLOB NOT NULL, prompts TEXT NOT NULL, bank TEXT NOT NULL, links TEXT NOT NULL)"
+    )
     db.execute(
         "CREATE TABLE link_terms (slug TEXT PRIMARY KEY, source TEXT NOT NULL, terms BLOB NOT NULL)"
     )

@@ -15,6 +15,7 @@ class FileDigests(NamedTuple):
 class Stamp(NamedTuple):
     digest: str  # Of all but the prompts and the link bank.
     files: str  # The workspace files that it covers, one to a line.
+    listing: bytes  # Of the article's folder.
     prompts: str
     bank: str
     links: str = ""  # Of the part of the bank that could change the article, if that is known.
@@ -41,7 +42,7 @@ def save_held(store: Store, slug: str, name: str, blob: str) -> None:
 
 def stamps_of(store: Store, slugs: Collection[str]) -> dict[str, Stamp]:
     rows = store._query(
-        "SELECT slug, stamp, files, prompts, bank, links FROM stamps "
+        "SELECT slug, stamp, files, listing, prompts, bank, links FROM stamps "
         "WHERE slug IN (SELECT value FROM json_each(?))",
         [json.dumps(list(slugs))],
     )
@@ -49,7 +50,7 @@ def stamps_of(store: Store, slugs: Collection[str]) -> dict[str, Stamp]:
 
 
 def save_stamp(store: Store, slug: str, stamp: Stamp) -> None:
-    store._query("REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?)", [slug, *stamp])
+    store._query("REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?)", [slug, *stamp])
 
 
 def carry_over(store: Store, slug: str, stage: str, key: str, bank: str) -> None:

@@ -13,7 +13,7 @@ from steps.content.evidence.claims_file import claims_file
 from steps.content.markdown.article_files import content_file, draft_file, metadata_file
 from steps.content.markdown.language import length_unit
 from steps.content.model import Article, Finding, Source
-from steps.content.originality import signature
+from steps.content.near_duplicates import signature
 from steps.content.scores import scores
 from steps.engine.stage import Outcome
 from steps.stages.details import CheckDetails
