@@ -130,4 +130,5 @@ def names_in(text: str, index: SourceIndex) -> list[str]:
 
 def speaks_for_site(text: str, site_name: str) -> bool:
     named = site_name and re.search(rf"(?<!{LETTER}){re.escape(site_name)}(?!{LETTER})", text)
-    return bool(named or (WE.search(EDITORIAL.sub("", text)) and not EVERYONE.search(text)))
+    says_we = WE.search(text) and WE.search(EDITORIAL.sub("", text))
+    return bool(named or (says_we and not EVERYONE.search(text)))

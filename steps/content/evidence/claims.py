@@ -1,17 +1,18 @@
 """Walks an article, and finds the passages behind each sentence."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from steps.content.evidence.claim import Backing, Backings, Claim, sentence_key
 from steps.content.evidence.claim_detection import BOAST, is_claim, names_in, speaks_for_site
-from steps.content.evidence.figures import Figure, figures
+from steps.content.evidence.figures import Figure
 from steps.content.evidence.matching import OWN_ONLY, Match, Matcher
 from steps.content.evidence.quotations import Quotation, quotations
 from steps.content.evidence.quoting import match_quotation
-from steps.content.evidence.sentences import ROWS, Sentence, article_parts, by_block
+from steps.content.evidence.sentences import ROWS, Sentence, article_parts, by_block, figures_in
 from steps.content.evidence.source_index import SourceIndex, source_index
 from steps.content.markdown.sections import QUESTION_MARKS
 from steps.content.model import Article, Part, Source
@@ -43,7 +44,13 @@ def check_claims(
     """Every sentence and table row that states something, in order."""
     index = source_index(tuple(sources), base_language(language))
     checker = _Checker(index, keyword, site_name, today)
-    return list(_claims(checker, article, tuple((backings or {}).items())))
+    said = {key: checker.still_true(backing) for key, backing in (backings or {}).items()}
+    # A ruling changes nothing else about a claim, so a review needs no second walk.
+    backed = tuple((key, b._replace(ruling="")) for key, b in said.items() if b.cited or b.formula)
+    claims = _claims(checker, article, backed)
+    if not any(backing.ruling for backing in said.values()):
+        return list(claims)
+    return [replace(c, backing=said.get(sentence_key(c.sentence), c.backing)) for c in claims]
 
 
 @lru_cache(maxsize=ARTICLES)  # The rules, the review and the report all ask.
@@ -67,7 +74,7 @@ def _walk(checker: "_Checker", article: Article, backings: Backings) -> Iterator
             block = line[0].block
             units = [line] if block.kind in ROWS else [[sentence] for sentence in line]
             texts = [block.text] if block.kind in ROWS else [sentence.text for sentence in line]
-            said = [checker.still_true(backings.get(sentence_key(text))) for text in texts]
+            said = [backings.get(sentence_key(text), Backing()) for text in texts]
             for at, cells in enumerate(units):
                 unit = _Unit(texts[at], cells, part, said[at], texts[at - 1] if at else "")
                 if claim := checker.claim(unit, said, quoted[block]):
@@ -91,10 +98,10 @@ class _Checker:
     today: str
     sums: tuple[Figure, ...] = ()
 
-    def still_true(self, backing: Backing | None) -> Backing:
+    def still_true(self, backing: Backing) -> Backing:
         """A ruling lapses when a passage that it was about has gone from the sources."""
-        if not backing:
-            return Backing()
+        if not backing.cited:
+            return backing
         kept = tuple(self.index.passages[place] for place in self._places(backing))
         return backing._replace(
             cited=kept, ruling=backing.ruling if len(kept) == len(backing.cited) else ""
@@ -114,21 +121,9 @@ class _Checker:
         for place in {place for backing in paragraph for place in self._places(backing)}:
             scores[place] = round(scores[place] * NEIGHBOUR_WEIGHT)
         cited = sorted(self._places(unit.backing), key=lambda place: -scores[place])
-        closest = [place for place, score in scores.most_common(CLOSEST) if score]
-        matcher = Matcher(
-            index,
-            unit.text,
-            scores,
-            cited,
-            [*cited, *closest],
-            [] if first.is_title else self._names(unit.text),
-            any(
-                speaks_for_site(text, self.site_name) for text in (unit.text, *first.headings[-1:])
-            ),
-            unit.backing.formula,
-            [f.values[0] for f in figures(unit.text, index.language) if not f.unit],
-            self.sums,
-        )
+        best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+        closest = [place for place in best_first[:CLOSEST] if scores[place]]
+        matcher = cache(partial(self._matcher, unit, scores, cited, closest))  # Few need one.
         matches = [found for cell in unit.cells for found in self._matches(cell, matcher, quoted)]
         states = unit.part == "body" and first.block.kind not in ("heading", "header_row")
         asks = first.block.kind != "row" and unit.text.endswith(QUESTION_MARKS)
@@ -153,6 +148,25 @@ class _Checker:
             tuple(match.sum for _, match in matches if match.sum),
         )
 
+    def _matcher(
+        self, unit: _Unit, scores: Counter[int], cited: list[int], closest: list[int]
+    ) -> Matcher:
+        first = unit.cells[0]
+        return Matcher(
+            self.index,
+            unit.text,
+            scores,
+            cited,
+            [*cited, *closest],
+            [] if first.is_title else self._names(unit.text),
+            any(
+                speaks_for_site(text, self.site_name) for text in (unit.text, *first.headings[-1:])
+            ),
+            unit.backing.formula,
+            [f.values[0] for f in figures_in(unit.text, self.index.language) if not f.unit],
+            self.sums,
+        )
+
     def _adds(self, place: int, cited: Sequence[int], has_values: bool) -> bool:
         """A cited sentence may also rest on the site's own fact, or clash with another source."""
         source, passages = self.index.excerpts[place].source, self.index.passages
@@ -161,7 +175,7 @@ class _Checker:
         return source.own or (other and figured)
 
     def _matches(
-        self, sentence: Sentence, matcher: Matcher, quoted: list[Quotation]
+        self, sentence: Sentence, matcher: Callable[[], Matcher], quoted: list[Quotation]
     ) -> Iterator[tuple[str, Match]]:
         text, index = sentence.text, self.index
         for quotation in quoted:
@@ -171,9 +185,9 @@ class _Checker:
                 )
                 yield words, match_quotation(words, self._names(f"by {quotation.credit}"), index)
         for figure in sentence.figures(index.language):
-            claimed = is_claim(figure, sentence, index, own=matcher.own)
+            claimed = is_claim(figure, sentence, index, own=matcher().own)
             if claimed and not self._in_keyword(figure) and not self._dates_it(figure, sentence):
-                yield text[figure.start : figure.end], matcher.match(figure, text)
+                yield text[figure.start : figure.end], matcher().match(figure, text)
         for boast in BOAST.finditer(text) if speaks_for_site(text, self.site_name) else ():
             yield boast[0], self._own_words(boast[0])
 
@@ -184,7 +198,7 @@ class _Checker:
     def _in_keyword(self, figure: Figure) -> bool:
         return any(
             (given.values, given.unit) == (figure.values, figure.unit)
-            for given in figures(self.keyword, self.index.language)
+            for given in figures_in(self.keyword, self.index.language)
         )
 
     def _dates_it(self, figure: Figure, sentence: Sentence) -> bool:

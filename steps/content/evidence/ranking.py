@@ -21,6 +21,7 @@ class Ranking:
             for term, uses in count.items():
                 self._weights[term].append((at, uses / (uses + damping)))
         self._size = len(passages)
+        self._points: dict[tuple[str, float], list[tuple[int, int]]] = {}
 
     def scores(self, texts: Mapping[str, float]) -> Counter[int]:
         """By the place of each passage that shares a term. Each text comes with its weight."""
@@ -29,10 +30,16 @@ class Ranking:
             for text, weight in sorted(texts.items(), key=lambda pair: pair[1])
             for term in terms(text, self.language)
         }
-        found: Counter[int] = Counter()
+        found: dict[int, int] = {}  # A Counter is several times slower to add to.
         for term, weight in asked.items():
-            holders = self._weights.get(term, ())
+            for at, points in self._points_of(term, weight) if term in self._weights else ():
+                found[at] = found.get(at, 0) + points
+        return Counter(found)
+
+    def _points_of(self, term: str, weight: float) -> list[tuple[int, int]]:
+        if (points := self._points.get((term, weight))) is None:
+            holders = self._weights[term]
             rarity = weight * log(1 + (self._size + 1) / (len(holders) + 0.5))
-            for at, share in holders:
-                found[at] += round(1000 * rarity * share)
-        return found
+            points = [(at, round(1000 * rarity * share)) for at, share in holders]
+            self._points[term, weight] = points
+        return points

@@ -16,7 +16,7 @@ def agrees(claimed: Figure, stated: Figure) -> bool:
     if claimed.unit == "date":
         pairs = zip(claimed.values, stated.values, strict=False)
         return stated.unit == "date" and all(part in (0, other) for part, other in pairs)
-    return all(
+    return same_unit(claimed.unit, stated.unit) and all(
         _is_near(value, claimed, stated) and _states(claimed, value, stated)
         for value in claimed.values
     )
@@ -35,14 +35,17 @@ def has_value(claimed: Figure, value: Fraction, stated: Figure) -> bool:
 
 def _is_near(value: Fraction, claimed: Figure, stated: Figure) -> bool:
     """A quick test in floating point, which spares nearly all the exact ones."""
-    amount, size = float(value) * float(claimed.size), float(stated.size)
-    return any(math.isclose(amount, float(other) * size, rel_tol=0.1) for other in stated.values)
+    amount, size = _float(value) * _float(claimed.size), _float(stated.size)
+    return any(math.isclose(amount, _float(other) * size, rel_tol=0.1) for other in stated.values)
+
+
+def _float(value: int | Fraction) -> float:
+    numerator, denominator = value.as_integer_ratio()  # Quicker than `float`.
+    return numerator / denominator
 
 
 def _states(claimed: Figure, value: Fraction, stated: Figure) -> bool:
     """Whether `stated` gives this one of the claim's values, exactly or fairly rounded."""
-    if not same_unit(claimed.unit, stated.unit):
-        return False
     if {claimed.hedge, stated.hedge} == {"over", "under"}:
         return False
     if len(claimed.values) < len(stated.values) and claimed.hedge == "about":
