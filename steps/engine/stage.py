@@ -58,7 +58,8 @@ class Stage:
         return {name: pins[name] for name in self.made_from if name in pins}
 
     def owns(self, name: str) -> bool:
-        return name == self.result_file or any(covers(target, name) for target in self.writes)
+        folder, slash, _ = name.partition("/")
+        return folder + slash in self.writes or name == self.result_file
 
 
 def covers(target: str, name: str) -> bool:

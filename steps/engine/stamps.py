@@ -10,8 +10,9 @@ from steps.base.files import digest
 
 
 def describe_file(path: str | Path) -> str:
+    """A static site's records keep these, so in another form every file there would be read."""
     try:
-        return str(_states([path])[0])
+        return "{} {} {}".format(*_states([path])[0])
     except OSError:
         return "missing"
 

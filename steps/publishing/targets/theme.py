@@ -35,7 +35,8 @@ _COMPILED = CompiledTemplates()
 
 
 def _legal(value: Any) -> Any:
-    return type(value)(NOT_IN_XML.sub("", value)) if isinstance(value, str) else value
+    is_illegal = isinstance(value, str) and NOT_IN_XML.search(value)
+    return type(value)(NOT_IN_XML.sub("", value)) if is_illegal else value
 
 
 def addresses_in(html: str) -> list[str]:
