@@ -10,15 +10,14 @@ from unicodedata import normalize
 from steps.base import filenames
 from steps.base.lazy import cached_property
 from steps.build.last_build import LastBuild, last_build
-from steps.build.status import Place, RecordedStatus, recorded_statuses
-from steps.editorial.superseded_edits import superseded_edits
+from steps.build.status import Place, RecordedStatus
 from steps.engine.store import progress
 from steps.engine.store.costs import Spending, spent_by
 from steps.engine.store.releases import slugs_with_proposals
 from steps.graph import ARTICLE
+from steps.reports.remembered_statuses import RememberedStatuses
 from steps.workspace import Workspace
 from steps.workspace.releases.orphans import Orphan, orphans
-from steps.workspace.revisions import Revisions
 from steps.workspace.row import Row
 
 BUILT: tuple[Place, ...] = ("review", "approving", "approved", "live", "withdrawn")
@@ -60,12 +59,12 @@ def page_of(rows: list[Row], number: int) -> RowPage:
 
 
 class Overview:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.store = workspace, workspace.store
+    def __init__(self, workspace: Workspace, remembered: RememberedStatuses) -> None:
+        self.workspace, self.store, self._remembered = workspace, workspace.store, remembered
 
     @cached_property
     def statuses(self) -> list[RecordedStatus]:
-        return recorded_statuses(self.workspace, self.workspace.rows)
+        return self._remembered.current(self.workspace)
 
     @cached_property
     def places(self) -> dict[str, Place]:
@@ -78,22 +77,10 @@ class Overview:
         return sum(approval.is_renewable for approval in approvals if approval)
 
     @cached_property
-    def _proposed(self) -> list[tuple[Row, bool]]:
-        """Each row that has proposals, and whether any of their edits can be decided now."""
-        slugs, found = set(slugs_with_proposals(self.store)), []
-        for row in (row for row in self.workspace.rows if row.slug in slugs) if slugs else ():
-            revisions = Revisions.of(self.store, row.slug)
-            offered = revisions.without(superseded_edits(self.workspace, row, revisions))
-            found.append((row, bool(offered)))
-        return found
-
-    @property
     def with_proposals(self) -> list[Row]:
-        return [row for row, is_offered in self._proposed if is_offered]
-
-    @property
-    def with_superseded_proposals(self) -> list[Row]:
-        return [row for row, is_offered in self._proposed if not is_offered]
+        """Also those whose edits are superseded, which only a look at each article can tell."""
+        slugs = set(slugs_with_proposals(self.store))
+        return [row for row in self.workspace.rows if row.slug in slugs]
 
     @cached_property
     def orphans(self) -> list[Orphan]:

@@ -18,6 +18,8 @@ from steps.editorial.editing import Conflict
 from steps.engine.stamps import describe_file
 from steps.engine.store import progress
 from steps.publishing.deferred_approval import LaterApprovals
+from steps.reports.overview import Overview
+from steps.reports.remembered_statuses import RememberedStatuses
 from steps.settings import FILE as SETTINGS
 from steps.web.rendering import home_of
 from steps.workspace import Workspace, keywords
@@ -34,6 +36,7 @@ class ServerState:
         self.builds = Builds(root)
         self.approvals = LaterApprovals(root)
         self.edits = EditFollower(root)
+        self.statuses = RememberedStatuses()
         self._watcher = Workspace(root).store  # Never writes, so it notices every write.
         self._started = time.time()  # The watcher of another server counts from the same number.
         self._remembered: dict[str, tuple[object, Any]] = {}
@@ -86,6 +89,9 @@ class RequestWorkspace(Workspace):
         return self.server.remember(
             "prompts", self.prompt_files, lambda: super(RequestWorkspace, self).prompts
         )
+
+    def overview(self) -> Overview:
+        return Overview(self, self.server.statuses)
 
     def await_lock(self, action: str) -> None:
         """A release needs the workspace to itself, and a request cannot wait out a long build."""

@@ -90,7 +90,7 @@ def test_only_edits_for_todays_facts_are_offered_and_a_note_without_one_says_why
 
     for price in ("$109", "$89"):
         site.write("prompts/facts.md", FACTS.replace("$89", price))
-        assert offered() == [] and "Changes are proposed" not in page("/")
+        assert offered() == [] and "for cold brew ratio" in page("/proposals")
         assert "changed again" in page("/proposals") and "is now “A tune-up costs $99" not in page()
     site.write("prompts/facts.md", FACTS.replace("$89", "$109"))
     refused = web.post("/api/proposals/accept", json={"edits": [f"{SLUG}/{edit['id']}"]}).json()

@@ -14,7 +14,7 @@ from steps.content.evidence.claim import claim_data
 from steps.content.model import Article
 from steps.editorial import editing, history, proposals
 from steps.engine.store.change_log import changes_of
-from steps.reports.overview import Overview, page_of
+from steps.reports.overview import page_of
 from steps.web.api.common import ArticleDetail, Body, CallId, Data, Search, VersionBody
 from steps.web.server_state import CurrentWorkspace, RequestWorkspace
 from steps.workspace.row import Row
@@ -66,7 +66,7 @@ class Notes(DecisionBody):
 @router.get("")
 def list_articles(search: Annotated[Search, Query()], workspace: CurrentWorkspace) -> Data:
     """Every row of keywords.csv that matches, a page at a time, with the state of each stage."""
-    overview = Overview(workspace)
+    overview = workspace.overview()
     page = page_of(overview.find(**search.filters), search.page)
     articles = [found.data() for found in statuses(workspace, page.rows)]
     return {"total": page.total, "page": page.number, "pages": page.last, "articles": articles}

@@ -14,7 +14,6 @@ from steps.build.selection import Selection
 from steps.editorial.retrying import retry_each
 from steps.graph import MODULES
 from steps.reports.forecast import Forecast
-from steps.reports.overview import Overview
 from steps.web.api.common import Data, SelectionBody, Slugs
 from steps.web.server_state import CurrentWorkspace
 
@@ -41,7 +40,7 @@ class Retry(Slugs):
 def overview(workspace: CurrentWorkspace) -> Data:
     """Counts, success rate, time and cost, spending by day and stage, and failures by cause.
     `counts` has each row once. `public` is how many readers can see, whatever their place."""
-    found = Overview(workspace)
+    found = workspace.overview()
     return {
         "counts": Counter(found.places.values()),
         "public": found.counts["live"],

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from steps.base.errors import InputError
-from steps.reports.overview import Overview
 from steps.web import ticks
 from steps.web.api.common import Data, Search, Slugs
 from steps.web.server_state import CurrentWorkspace
@@ -16,7 +15,7 @@ router = APIRouter(prefix="/ticks", tags=["Keywords"])
 @router.get("")
 def matching(search: Annotated[Search, Query()], workspace: CurrentWorkspace) -> Data:
     """The `state` of every row that matches, by slug, from all pages."""
-    return {"rows": {row.slug: row.state for row in Overview(workspace).find(**search.filters)}}
+    return {"rows": {row.slug: row.state for row in workspace.overview().find(**search.filters)}}
 
 
 @router.post("")

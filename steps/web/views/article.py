@@ -8,7 +8,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from steps.editorial.editing import earlier_text
 from steps.editorial.history import Version
-from steps.reports.overview import Overview
 from steps.reports.version_comparison import chosen_entry, history_entries, version_text
 from steps.web.api.articles import TextBody
 from steps.web.api.common import ArticleDetail, CallId
@@ -23,7 +22,7 @@ Tab = Literal["edit", "claims", "research", "attempts"]
 @router.get("/review")
 def first_in_queue(workspace: CurrentWorkspace) -> RedirectResponse:
     waiting = workspace.server.approvals.waiting
-    queue = [row for row in Overview(workspace).find("review") if row.slug not in waiting]
+    queue = [row for row in workspace.overview().find("review") if row.slug not in waiting]
     path = f"/articles/{queue[0].slug}" if queue else "/?place=review"
     return RedirectResponse(workspace.home + path, 303)
 

@@ -10,7 +10,6 @@ from steps.base.remedies import Remedy
 from steps.build.selection import NoneInThatState
 from steps.engine.store.costs import spent_since
 from steps.reports.forecast import Forecast
-from steps.reports.overview import Overview
 from steps.web.api.common import SelectionBody
 from steps.web.server_state import CurrentWorkspace
 from steps.web.views.page import fragment, page
@@ -21,7 +20,7 @@ Choice = Annotated[SelectionBody, Query()]
 
 @router.get("/build")
 def build_page(choice: Choice, workspace: CurrentWorkspace) -> HTMLResponse:
-    state, overview = workspace.server.builds.state, Overview(workspace)
+    state, overview = workspace.server.builds.state, workspace.overview()
     last = overview.last_build
     unended = last and last.outcome in ("running", "interrupted")
     cost = spent_since(workspace.store, last.last_entry).in_words if last and unended else ""
@@ -49,5 +48,5 @@ def plan_fragment(choice: Choice, workspace: CurrentWorkspace) -> HTMLResponse:
         choice=choice,
         forecast=forecast,
         ideas=ideas,
-        paused=any(Remedy.ALLOW_DUPLICATES in c.message for c in Overview(workspace).causes),
+        paused=any(Remedy.ALLOW_DUPLICATES in c.message for c in workspace.overview().causes),
     )

@@ -6,14 +6,13 @@ from typing import Any
 from fastapi.responses import HTMLResponse
 
 from steps.publishing.environments import environments
-from steps.reports.overview import Overview
 from steps.web.rendering import render
 from steps.web.server_state import RequestWorkspace
 from steps.web.staging import viewable
 
 
 def page(name: str, workspace: RequestWorkspace, **values: Any) -> HTMLResponse:
-    overview = values.pop("overview", None) or Overview(workspace)
+    overview = values.pop("overview", None) or workspace.overview()
     return fragment(
         name,
         workspace,
