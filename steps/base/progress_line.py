@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from steps.base.messages import printable
 from steps.base.slow_work import Work, watched_by
 
-# The seconds before the first line, and between lines.
+# The seconds from a command's start to the first line, and between lines.
 IN_A_TERMINAL = 0.5, 0.2
 IN_A_LOG = 1.5, 10.0
 
@@ -42,7 +42,7 @@ class ProgressLine:
 
     def _keep_showing(self) -> None:
         first, between = IN_A_TERMINAL if self._is_terminal else IN_A_LOG
-        pause = first
+        pause = max(0.05, self._start + first - time.monotonic())
         while not self._over.wait(pause):
             with self._lock:
                 line = "" if self._over.is_set() else self._line()

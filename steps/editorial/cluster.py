@@ -1,14 +1,16 @@
 """Keeps the site from competing with itself: advice on keywords.csv, and acting on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from steps.base.errors import ContentFailure, InputError
 from steps.base.files import fingerprint
+from steps.base.lazy import cached_property
 from steps.base.money import Estimate
+from steps.base.slow_work import working
 from steps.build.session import buyer
 from steps.build.written import written_slugs
 from steps.content.clustering import Bank, Keyword, KeywordAdvice, advise
@@ -41,11 +43,24 @@ def cluster(workspace: Workspace) -> list[KeywordAdvice]:
     return _advise(workspace, _open_rows(workspace))
 
 
-def advise_on_new(workspace: Workspace, phrases: Sequence[str]) -> list[KeywordAdvice]:
+class PhraseAdviser:
     """For phrases that are no rows yet. Every row comes before them, even a skipped one."""
-    rows = [replace(row, state="write") for row in workspace.rows]
-    new = [Row(phrase, f"({number})", "idea") for number, phrase in enumerate(phrases)]
-    return _advise(workspace, rows, new)[len(rows) :]
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @cached_property
+    def _site(self) -> tuple[Callable[[Row], Keyword], list[Keyword], Bank]:
+        workspace = self._workspace
+        keyword = _keyword_maker(workspace, workspace.rows)
+        rows = [keyword(replace(row, state="write")) for row in workspace.rows]
+        return keyword, rows, _bank(workspace)
+
+    def advise(self, phrases: Iterable[str]) -> list[KeywordAdvice]:
+        if not (new := [Row(phrase, f"({at})", "idea") for at, phrase in enumerate(phrases)]):
+            return []
+        keyword, rows, bank = self._site
+        return advise([*rows, *map(keyword, new)], bank)[len(rows) :]
 
 
 def likely_duplicates(workspace: Workspace, rows: Iterable[Row]) -> list[str]:
@@ -202,9 +217,12 @@ def _stored_searches(workspace: Workspace) -> dict[str, dict[str, Any]]:
     return stored
 
 
-def _advise(
-    workspace: Workspace, rows: Sequence[Row], new: Sequence[Row] = ()
-) -> list[KeywordAdvice]:
+@working("Comparing keywords")
+def _advise(workspace: Workspace, rows: Sequence[Row]) -> list[KeywordAdvice]:
+    return advise([*map(_keyword_maker(workspace, rows), rows)], _bank(workspace))
+
+
+def _keyword_maker(workspace: Workspace, rows: Sequence[Row]) -> Callable[[Row], Keyword]:
     stored, written = _stored_searches(workspace), written_slugs(workspace, rows)
 
     def keyword(row: Row) -> Keyword:
@@ -223,6 +241,9 @@ def _advise(
             written=row.slug in written,
         )
 
+    return keyword
+
+
+def _bank(workspace: Workspace) -> Bank:
     site = workspace.settings.site
-    bank = Bank(workspace.bank, site.language, site.url or "")
-    return advise([keyword(row) for row in (*rows, *new)], bank)
+    return Bank(workspace.bank, site.language, site.url or "")

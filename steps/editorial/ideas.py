@@ -63,11 +63,13 @@ class AddedIdeas:
 class IdeaOrder:
     """Making one buys nothing, and raises for whatever would stop the purchase."""
 
+    @working("Pricing ideas")
     def __init__(self, workspace: Workspace, seed: str, limit: int = USUAL) -> None:
         require_store(workspace.root, workspace.store)
         self.workspace, self.limit, self.seed = workspace, limit, as_keyword(seed)
         if not self.seed:
             raise InputError("Give a topic of a few words as the seed, such as: cold brew coffee")
+        self._adviser = cluster.PhraseAdviser(workspace)
         self._query = query_of(workspace, Row(self.seed, ""))
         self._chain = chain_of(workspace).ranking()
         self._chain.check([self._query])
@@ -130,7 +132,7 @@ class IdeaOrder:
         )
 
     def _uncovered(self, search: IdeaSearch) -> list[str]:
-        advice = cluster.advise_on_new(self.workspace, list(search.found_by))
+        advice = self._adviser.advise(search.found_by)
         return [each.keyword for each in advice if each.action == "write"]
 
     def _material(self, search: IdeaSearch) -> dict[str, list[str]]:
@@ -173,7 +175,8 @@ class IdeaOrder:
         offered = {as_keyword(idea.keyword): idea for idea in ideas if as_keyword(idea.keyword)}
         with edit_keywords(workspace.root, workspace.store) as file:
             workspace.forget_rows()  # They may have changed while the model thought.
-            advice = cluster.advise_on_new(workspace, list(offered))
+            self._adviser = cluster.PhraseAdviser(workspace)
+            advice = self._adviser.advise(offered)
             new = [each.keyword for each in advice if each.action == "write"]
             # Kept too, so that a second run does not go on to add the spare ones.
             choice = ["chosen ideas", self.limit, list(offered)]

@@ -1,9 +1,10 @@
 """Links to articles that were taken down, or have moved."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from steps.base.slow_work import counted
 from steps.base.urls import fragment_of, page_key
 from steps.content.document import Document
 from steps.content.link_removal import addresses, with_links_moved, without_links
@@ -45,11 +46,11 @@ class DeadLinks:
     def arrived(self, post: Post) -> None:
         self._present.add(page_key(post.url))
 
-    def outdated(self, posts: Iterable[Post], site_url: str) -> list[Post]:
+    def outdated(self, posts: Collection[Post], site_url: str) -> list[Post]:
         """Those whose links would differ if they were sent again."""
         return [
             post
-            for post in posts
+            for post in counted("Looking for links to mend", posts)
             if (document := stored_document(self._store, post.article))
             and self.in_article(document, post, site_url) != LinkChanges.of(post)
         ]

@@ -1,9 +1,11 @@
 """A site generator's folder of Markdown posts: what each post says of itself, and its address."""
 
+import os
 import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from html import unescape
 from pathlib import Path, PurePosixPath
@@ -88,11 +90,15 @@ class MarkdownPost:
 
 
 def post_files(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        hidden = any(part.startswith(".") or part in NOT_CONTENT for part in parts)
-        if path.suffix.lower() in SUFFIXES and not hidden and path.is_file():
-            yield path
+    """In the order of their paths."""
+    with os.scandir(folder) as entries:
+        shown = [e for e in entries if not e.name.startswith(".") and e.name not in NOT_CONTENT]
+    for entry in sorted(shown, key=lambda entry: entry.name):
+        if entry.is_dir(follow_symlinks=False):
+            with suppress(PermissionError):
+                yield from post_files(folder / entry.name)
+        elif entry.name.lower().endswith(SUFFIXES) and entry.is_file():
+            yield folder / entry.name
 
 
 def read_post(folder: Path, path: Path) -> MarkdownPost:

@@ -1,13 +1,15 @@
 """Markdown posts that pseo did not write: finding them, and changing them in place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from steps.base.errors import InputError
 from steps.base.files import write_atomically
+from steps.base.slow_work import counted
+from steps.base.urls import page_name
 from steps.content.document import Document
 from steps.content.markdown.post_file import PostFile
 from steps.publishing.targets.site_copy import SiteCopy, last_sent, stored_document
@@ -56,32 +58,44 @@ class AdoptedFiles:
         self._destination, self._where = destination, where
         self.folder = destination.root / where
 
-    def existing(self, pattern: str, ours: set[str]) -> Iterator[ExistingPost | Unreadable]:
+    def existing(
+        self, slugs: Sequence[str], pattern: str, ours: set[str]
+    ) -> Iterator[ExistingPost | Unreadable]:
+        """Every post is read, since the links between them show the form of their addresses."""
         if self._where.startswith(BUCKET) or not self.folder.is_dir():
             raise InputError(
                 f"`{self._destination.setting('path')}` must name the folder on this computer "
                 f"that holds the posts, and {self._where} is none."
             )
         posts = self.folder / "_posts"
-        found: list[tuple[MarkdownPost, PostFile]] = []
+        found: list[MarkdownPost] = []
         for path in markdown_folder.post_files(posts if posts.is_dir() else self.folder):
             name = path.relative_to(self.folder).as_posix()
             if name not in ours and not path.name.startswith("_index."):
                 try:
-                    found.append(self._read(path))
+                    found.append(markdown_folder.read_post(self.folder, path))
                 except (InputError, OSError) as error:
                     yield Unreadable(name, str(error))
         site, address = self._destination.site, self._destination.address
         own = self._destination.settings.pattern or ""
-        readable = [read for read, _ in found]
         pattern = markdown_folder.address_pattern(
-            self.folder, readable, address, site.language, pattern, own
+            self.folder, found, address, site.language, pattern, own
         )
-        for read, file in found:
-            if read.is_draft:
-                yield Unreadable(read.path, "It is a draft.")
-            else:
-                yield self._existing(read, file, address + read.address(pattern, site.language))
+        for read in counted("Reading the site's posts", found):
+            url, slug = address + read.address(pattern, site.language), self._slug(read)
+            names = (read.path, read.path.rpartition(".")[0], slug, url)
+            if slugs and {*map(page_name, names)}.isdisjoint(slugs):
+                continue
+            try:
+                if read.is_draft:
+                    raise InputError("It is a draft.")
+                yield self._existing(read, PostFile((self.folder / read.path).read_bytes()), url)
+            except (InputError, OSError) as error:
+                yield Unreadable(read.path, str(error))
+
+    def _slug(self, read: MarkdownPost) -> str:
+        parts = read.address_parts(self._destination.site.language)
+        return "-".join(filter(None, [parts["slug"], parts["language"]]))
 
     def _read(self, path: Path) -> tuple[MarkdownPost, PostFile]:
         return markdown_folder.read_post(self.folder, path), PostFile(path.read_bytes())
@@ -96,7 +110,7 @@ class AdoptedFiles:
         )
         return ExistingPost(
             name=read.path,
-            slug="-".join(filter(None, [parts["slug"], parts["language"]])),
+            slug=self._slug(read),
             url=url,
             text=copy.article(file.body),
             published=published,

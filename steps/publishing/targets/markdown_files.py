@@ -58,7 +58,7 @@ class Markdown(Target):
         self.site = f"markdown {self._folder.where}"
 
     def existing(self, slugs: Sequence[str], pattern: str) -> Iterable[ExistingPost | Unreadable]:
-        return self._adopted.existing(pattern, set(self._folder.written))
+        return self._adopted.existing(slugs, pattern, set(self._folder.written))
 
     def look_at(self, post: Post) -> OnSite:
         if not post.is_adopted:
