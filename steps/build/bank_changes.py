@@ -19,6 +19,7 @@ class BankChanges:
         self._input = {BANK: fingerprint(workspace.bank_digest)}
         self._is_readable = True
         self._keys: dict[str, str] = {}  # By slug, of the articles that were left alone.
+        self.to_link: dict[str, Stamp] = {}  # By slug, where the stage is known to have to run.
 
     def options(self, row: Row) -> str:
         """For the stamp of an article that is up to date."""
@@ -39,16 +40,18 @@ class BankChanges:
         """Whether the links stay as they are, for an article whose stamp holds but for the bank."""
         if row.adopted:
             return True
-        result = self._records.latest(row.slug, STAGE) if stamp.links else None
-        if not result or self._options(row, result) != stamp.links:
+        if not (result := self._records.latest(row.slug, STAGE)):
             return False
         key = fingerprint(result.inputs | self._input)
         # If the bank is as it once was, the article goes back to the links that it had then.
         once = self._records.result(row.slug, STAGE, key)
         if once and (once.files, once.details) != (result.files, result.details):
             return False
-        self._keys[row.slug] = key
-        return True
+        if once or (stamp.links and stamp.links == self._options(row, result)):
+            self._keys[row.slug] = key
+            return True
+        self.to_link[row.slug] = stamp
+        return False
 
     def record(self) -> None:
         """Saves what `leave_alone` has found. Needs the workspace lock."""

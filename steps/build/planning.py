@@ -79,7 +79,7 @@ def preview(
     """Plans for the articles that need work. No request is made, and a price is an upper bound."""
     cache, freshness = open_cache(workspace), freshness or Freshness(workspace)
     doubtful = counted("Planning", freshness.doubtful(rows))
-    shared = SharedPlans(workspace, cache, freshness.before_prompt_edit)
+    shared = SharedPlans(workspace, cache, freshness)
     plans = (shared.plan(row, partial(plan_row, workspace, cache, row)) for row in doubtful)
     return [plan for plan in plans if plan.steps or plan.skipped]
 
@@ -91,7 +91,7 @@ def priced_preview(
     cache, freshness = open_cache(workspace), Freshness(workspace)
     doubtful = freshness.doubtful(rows)
     moved = {new: old for old, new in renamed(workspace, cache, doubtful)}
-    shared = SharedPlans(workspace, cache, freshness.before_prompt_edit)
+    shared = SharedPlans(workspace, cache, freshness)
     pricing, plans = Pricing(cache), []
     for row in counted("Planning", doubtful):
         own = partial(plan_row, workspace, cache, row, moved.get(row.slug), until)

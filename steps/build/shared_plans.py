@@ -1,4 +1,4 @@
-"""After a prompt edit, one article is planned for all those to which the edit means the same."""
+"""After an edit of the prompts or the bank, one plan serves all to which it means the same."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -8,12 +8,12 @@ from operator import attrgetter
 from steps.base.errors import InputError
 from steps.base.inputs import FACTS, PROMPTS
 from steps.base.lazy import cached_property
+from steps.build.freshness import Freshness
 from steps.engine.cache import Cache
 from steps.engine.plan import Plan, Step
 from steps.engine.stage import Recipe
 from steps.engine.store import progress
-from steps.engine.store.targets import Stamp
-from steps.graph import ANALYSIS, IMAGE, QUALITY_CHECK, WRITE, recipe
+from steps.graph import ANALYSIS, IMAGE, INTERNAL_LINKED, QUALITY_CHECK, WRITE, recipe
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 
@@ -22,12 +22,14 @@ CELLS = attrgetter(*(field.name for field in fields(Row)))
 
 
 class SharedPlans:
-    """For articles whose stamps hold but for the prompts, so that all else is known to be built."""
+    """For articles whose stamps hold but for that edit, so that all else is known to be built."""
 
-    def __init__(self, workspace: Workspace, cache: Cache, stamps: Mapping[str, Stamp]) -> None:
+    def __init__(self, workspace: Workspace, cache: Cache, freshness: Freshness) -> None:
+        """`freshness` has been asked which articles are doubtful."""
         has_agents = any(vars(workspace.settings.stages).values())
         self._workspace, self._cache = workspace, cache
-        self._stamps = {} if has_agents else stamps
+        self._to_link = freshness.bank_changes.to_link
+        self._stamps = {} if has_agents else freshness.before_prompt_edit | self._to_link
         self._plans: dict[Hashable, Plan] = {}
 
     def plan(self, row: Row, make: Callable[[], Plan]) -> Plan:
@@ -47,6 +49,7 @@ class SharedPlans:
         slug = row.slug
         return (
             self._stamps[slug].bank,
+            slug in self._to_link,
             self._history.get(slug),
             self._formats.get(slug),
             frozenset(self._pins.get(slug, ())),
@@ -85,13 +88,16 @@ class SharedPlans:
     def _holds_for_its_kind(self, row: Row, plan: Plan) -> bool:
         """Not if it rests on the article's own text, as a revision or a stored result does."""
         claimed = self._cache.records.overrides(row.slug).claimed
-        if claimed != self._pins.get(row.slug, set()) or (claimed and plan.steps):
+        steps = [step for step in plan.steps if step.action != "maybe"]
+        if row.slug in self._to_link:
+            steps = [step for step in steps if step.stage is not INTERNAL_LINKED]
+        if claimed != self._pins.get(row.slug, set()) or (claimed and steps):
             return False
         problems = " ".join(step.problem or "" for step in plan.steps)
         return (
             not (plan.revising or row.slug in problems or row.keyword in problems)
             and all(name.startswith(PROMPTS) for name in plan.skipped)
-            and all(s.action == "maybe" or self._has_new_prompt(plan, s) for s in plan.steps)
+            and all(self._has_new_prompt(plan, step) for step in steps)
         )
 
     def _has_new_prompt(self, plan: Plan, step: Step) -> bool:

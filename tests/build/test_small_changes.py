@@ -18,9 +18,8 @@ def planned(site, monkeypatch):
     """The plans by slug, and how many were worked out. They must be those of each one alone."""
     with closing((workspace := Workspace(site.root)).store), monkeypatch.context() as patch:
         cache, plan_row, calls = planning.open_cache(workspace), planning.plan_row, []
-        alone = [
-            planning.Pricing(cache).exact(plan_row(workspace, cache, r)) for r in workspace.rows
-        ]
+        rows = Freshness(workspace).doubtful(workspace.rows)
+        alone = [planning.Pricing(cache).exact(plan_row(workspace, cache, row)) for row in rows]
         patch.setattr(planning, "plan_row", lambda *given: calls.append(1) or plan_row(*given))
         patch.setattr(planning, "DRY_RUN_ARTICLES", 0)
         plans = planning.priced_preview(workspace, workspace.rows)
@@ -37,7 +36,7 @@ def test_a_change_costs_only_the_articles_that_it_reaches(site, monkeypatch):
     site.doit()
 
     before = site.read("cache/b/result-internal_linked.json")
-    site.write("linkbank/more.csv", "url,title\n/cloth,Muslin cloths\n")
+    site.write("linkbank/more.csv", more := "url,title\n/cloth,Muslin cloths\n")
     assert doubtful(site) == ["a"]
     assert site.bought() == [] and site.article("a")["internal_links"][0]["url"] == "/cloth"
     assert site.read("cache/b/result-internal_linked.json") == before
@@ -46,6 +45,12 @@ def test_a_change_costs_only_the_articles_that_it_reaches(site, monkeypatch):
     site.append(BANK, "/jars,Mason jars\n")
     assert doubtful(site) == ["b", "d"]  # For the last, the file is also a source.
     site.write(BANK, first)
+    (site.root / "linkbank/more.csv").unlink()
+    assert [step.action for step in planned(site, monkeypatch)[0]["a"].steps] == ["restore"] * 2
+    site.write("linkbank/more.csv", "url,title,anchors\n/faq,Questions,paper|water|taste\n")
+    plans, worked_out = planned(site, monkeypatch)
+    assert worked_out < len(plans) == 5
+    site.write("linkbank/more.csv", more)
 
     write, voice = site.read("prompts/write.md"), site.read("prompts/voice.md")
     site.write("prompts/voice.md", voice + "{% if row.city == 'c' %}Be brief.{% endif %}")
