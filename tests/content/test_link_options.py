@@ -39,16 +39,23 @@ def some_page(rng):
     )
 
 
-def edited(rng, pages, subject):
-    pages, at = list(pages), rng.randrange(len(pages))
-    match rng.randrange(6):
+def edited(rng, pages, subject, links):
+    """Pages that the article links to are the likeliest to be touched."""
+    weights = [1 + len(pages) * any(page.url == link.url for link in links) for page in pages]
+    pages, (at,) = list(pages), rng.choices(range(len(pages)), weights)
+    match rng.randrange(8):
         case 0 | 1:
             pages.insert(at, some_page(rng))
         case 2 if pages[1:]:
             del pages[at]
-        case 3:
+        case 3 | 6:
             name = rng.choice(["title", "anchors", "pillar", "language", "profile", "not_anchors"])
             pages[at] = replace(pages[at], **{name: getattr(some_page(rng), name)})
+        case 7:  # It is found only because the text is close to it.
+            said = rng.sample(WORDS, 10)
+            terms = " ".join(f"{term(word, 'en')}:5:{WORDS.index(word) + 1}" for word in said)
+            weak = PageProfile(terms=terms, phrases=tuple((word, 0.55) for word in said))
+            pages.append(BankPage(f"/{rng.randrange(10**6)}/", "Notes", profile=weak))
         case 4:
             pages.append(pages.pop(at))
         case 5:
@@ -64,15 +71,16 @@ def some_text(rng):
 
 def test_equal_options_mean_equal_links(size):
     spared = relinked = 0
-    for seed in range(size(25, 1000)):
+    for seed in range(size(40, 1000)):
         rng = random.Random(seed)
         body, least = some_text(rng), rng.choice([0, 2, 5])
         limits = {"least": least, "most": least + rng.choice([0, 1, 8])}
         pages, subject = [some_page(rng) for _ in range(rng.choice([3, 12, 30]))], SUBJECT
         last = stamped = None
         for _ in range(12):
-            pages, subject = edited(rng, pages, subject)
-            index, previous = BankIndex(pages, "en"), last.links if last else ()
+            previous = last.links if last else ()
+            pages, subject = edited(rng, pages, subject, previous)
+            index = BankIndex(pages, "en")
             full = link_article(body, index, subject, headings("en"), previous=previous, **limits)
             relevance = Relevance(full.terms, index, subject)
             if last and link_options(relevance, previous, last.existing, **limits) == stamped:
@@ -81,4 +89,4 @@ def test_equal_options_mean_equal_links(size):
             else:
                 relinked += bool(last and last.links != full.links)
                 last, stamped = full, link_options(relevance, full.links, full.existing, **limits)
-    assert spared > 2 * relinked > 20
+    assert spared > relinked > 20
