@@ -2,11 +2,9 @@
 
 import random
 import shutil
-import tempfile
 from contextlib import contextmanager
-from pathlib import Path
 
-from benchmarks.workspaces import cloned_site
+from benchmarks.workspaces import Checkout, copied_site
 from steps.build.planning import open_cache
 from steps.editorial.editing import current_text
 from steps.editorial.proposals import propose
@@ -17,7 +15,6 @@ from steps.workspace import Workspace
 from steps.workspace.releases.built_article import BuiltArticle
 from steps.workspace.releases.journal import journalled
 from steps.workspace.releases.post import timestamp
-from tests.site import Site
 from tests.standin import planner
 
 LIVE = {"live": {"kind": "markdown", "path": "blog"}}
@@ -55,30 +52,17 @@ def search_export(articles):
 
 
 @contextmanager
-def _copy(original):
-    with tempfile.TemporaryDirectory() as scratch:
-        site = Site(Path(scratch, "site"))
-        settings = shutil.ignore_patterns("pseo.toml")
-        shutil.copytree(original, site.root, ignore=settings, dirs_exist_ok=True)
-        site.configure(publish=LIVE)
-        planner.serve(site)
-        try:
-            yield site
-        finally:
-            site.close()
-
-
-@contextmanager
 def live_site(articles, kept):
-    """A scratch copy of `kept/ARTICLES-live`, which is made first if it is missing."""
-    if not (live := kept / f"{articles}-live").exists():
-        if not (built := kept / str(articles)).exists():
-            cloned_site(built, articles).close()
-        with _copy(built) as site:
+    """A scratch copy of the one in the folder `kept`, where it is first made if need be."""
+    if not (live := kept / f"live-{articles}").exists():
+        with copied_site(articles, kept) as site:
+            site.configure(publish=LIVE)
             _put_live(workspace := Workspace(site.root))
             workspace.store.close()
             site.write("export.csv", search_export(articles))
             site.pseo(*"performance import export.csv --from 2026-01-01 --to 2026-01-31".split())
             shutil.move(site.root, live)
-    with _copy(live) as site:
+    with copied_site(articles, kept, Checkout(prefix="live-")) as site:
+        site.configure(publish=LIVE)
+        planner.serve(site)
         yield site

@@ -5,9 +5,8 @@ from collections.abc import Collection
 from steps.build.planning import open_cache, save_edits
 from steps.build.renaming import renamed
 from steps.engine.store.costs import spent_by
-from steps.engine.store.progress import pinned_files
+from steps.engine.store.progress import ever_completed, pinned_files
 from steps.graph import WRITE
-from steps.stages.details import WriteDetails
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 
@@ -17,7 +16,7 @@ DRAFTED = "It has a draft already, and a new outline would mean a rewrite."
 def written_slugs(workspace: Workspace, rows: Collection[Row]) -> set[str]:
     """With a draft, a person's own text or an adopted post, or with a draft that is partly paid."""
     store, cache = workspace.store, open_cache(workspace)
-    written = set(cache.records.details_of(WriteDetails))
+    written = ever_completed(store, WRITE.name)
     written |= {row.slug for row in rows if row.adopted}
     others = [row for row in rows if row.slug not in written]
     slugs = [row.slug for row in others]

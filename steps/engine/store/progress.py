@@ -41,6 +41,12 @@ def completed(store: Store, stage: str, slugs: Collection[str]) -> list[str]:
     return list(json.loads(text))
 
 
+def ever_completed(store: Store, stage: str) -> set[str]:
+    """The slugs for which the stage has a last success."""
+    sql = "SELECT json_group_array(slug) FROM records WHERE stage = ? AND good_key NOT NULL"
+    return set(json.loads(store._value(sql, [stage])))
+
+
 def pinned_files(store: Store, slugs: Collection[str]) -> list[tuple[str, str]]:
     """Slug and file name."""
     chosen, values = among("slug", slugs)
