@@ -1,11 +1,13 @@
 """How long an article should be: as its competitors are, as far as its evidence goes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from steps.content.brief.file import Brief
 from steps.content.markdown.language import count_words, scaled_length
 from steps.content.model import Source
+from steps.content.text.memo import ARTICLES
 
 MARGIN = 1.3  # Models fall up to 30% short, and a repair for length only pads.
 LONGEST_ASKED = 2000  # Unless the floor calls for more.
@@ -13,6 +15,8 @@ WITHOUT_A_FLOOR = 800
 FRAME_WORDS = 200  # The introduction, the conclusion and the headings need no evidence.
 PER_EVIDENCE_WORD = 0.9
 SMALL_MODEL_WORDS = 400  # Nobody can tell how many of its sentences will be usable.
+
+_words = lru_cache(maxsize=ARTICLES)(count_words)  # The writer and the check both plan the length.
 
 
 class Length(NamedTuple):
@@ -27,9 +31,7 @@ def plan_length(
     if small_model and not fixed:
         return Length(0, SMALL_MODEL_WORDS)
     texts = [*(passage.text for passage in brief.passages), *(source.text for source in own)]
-    fillable = scaled_length(FRAME_WORDS, language) + PER_EVIDENCE_WORD * count_words(
-        " ".join(texts)
-    )
+    fillable = scaled_length(FRAME_WORDS, language) + PER_EVIDENCE_WORD * _words(" ".join(texts))
     if not fixed:
         floor = min(floor, int(fillable / MARGIN) // 50 * 50)
     usual = brief.typical_words or (0 if floor else scaled_length(WITHOUT_A_FLOOR, language))

@@ -55,12 +55,12 @@ class Matcher:
     sums: Sequence[Figure]  # What the article works out elsewhere.
 
     def match(self, figure: Figure, written_in: str) -> Match:
-        everywhere = list(chain.from_iterable(self.index.stated.values()))
+        everywhere, alike = self.index.all_stated, self.index.stated_like(figure)
         nearby = [each for place in self.near for each in self.index.stated[place]]
-        equal = [each for each in everywhere if agrees(figure, self._read(each, figure))]
+        equal = [each for each in alike if agrees(figure, self._read(each, figure))]
         # A sum may happen to equal a figure that another passage gives for something else.
         is_cited = any(each.place in self.cited for each in equal)
-        own = filter(self._is_own, everywhere)  # The writer need not cite these.
+        own = self.index.own_stated  # The writer need not cite these.
         operands = [*(each.figure for each in chain(nearby, own)), *self.sums]
         if (
             self.formula

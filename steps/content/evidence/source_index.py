@@ -10,6 +10,7 @@ from steps.content.evidence.figures import Figure
 from steps.content.evidence.passages import Passage, excerpts
 from steps.content.evidence.ranking import Ranking
 from steps.content.evidence.sentences import figures_in
+from steps.content.evidence.units import same_unit
 from steps.content.model import Source
 from steps.content.text.memo import ARTICLES
 from steps.content.text.words import fold, split_words
@@ -30,6 +31,7 @@ class SourceIndex:
         self.passages = [each.passage for each in self.excerpts]
         self.by_id = {passage.id: passage for passage in self.passages}
         self._places: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_unit: dict[str, list[StatedFigure]] = {}
         for at, passage in enumerate(self.passages):
             self._places[passage.text].append(at)
 
@@ -59,8 +61,26 @@ class SourceIndex:
         return found
 
     @cached_property
+    def all_stated(self) -> list[StatedFigure]:
+        return [each for found in self.stated.values() for each in found]
+
+    @cached_property
+    def own_stated(self) -> list[StatedFigure]:
+        return [each for each in self.all_stated if self.excerpts[each.place].source.own]
+
+    def stated_like(self, figure: Figure) -> list[StatedFigure]:
+        """Those that its unit allows it to agree with. Row data leaves its units unsaid."""
+        if figure.unit not in self._by_unit:
+            self._by_unit[figure.unit] = [
+                each
+                for each in self.all_stated
+                if same_unit(figure.unit, each.figure.unit) or self.excerpts[each.place].source.own
+            ]
+        return self._by_unit[figure.unit]
+
+    @cached_property
     def spellings(self) -> frozenset[str]:
-        return frozenset(word for source in self.sources for word in split_words(source.text))
+        return frozenset(split_words(" ".join(source.text for source in self.sources)))
 
     def spells(self, phrase: str) -> bool:
         return any(phrase in source.text for source in self.sources)

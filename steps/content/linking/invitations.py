@@ -15,6 +15,8 @@ LONE_USES = 3  # One word shows a subject only if the evidence keeps coming back
 
 def pages_to_mention(index: BankIndex, subject: Subject, evidence: str, most: int) -> list[str]:
     """A line for each: the words that would be linked, and the page's title."""
+    if not index.pages:
+        return []
     language = index.language
     said = terms_of(split_words(evidence), language)
     uses, pairs = Counter(said), Counter(pairwise(said))

@@ -47,17 +47,27 @@ def _in_any_order(text: str, keyword: str, language: str) -> list[tuple[int, int
 
 
 def _in_order(text: str, keyword: str, language: str) -> list[tuple[int, int]]:
+    spans, offset = list[tuple[int, int]](), 0
+    for line in text.split("\n"):
+        spans += ((offset + a, offset + b) for a, b in _in_line(line, keyword, language))
+        offset += len(line) + 1
+    return spans
+
+
+@lru_cache(maxsize=2000)  # One rule counts the uses, and another asks where they are.
+def _in_line(text: str, keyword: str, language: str) -> list[tuple[int, int]]:
     forms = [_stems(word, language) for word in keyword_words(keyword, language)]
     targets = {"".join(spelling) for spelling in zip(*forms, strict=True)}
     initials = {target[:1] for target in targets}
+    said = tuple({form for word in set(split_words(text)) for form in _stems(word, language)})
+    if not any(target.startswith(said) and target.endswith(said) for target in targets):
+        return []
     found = words(text)
 
     def end_of_match(first: int, target: str) -> int | None:
         states = {(0, 0)}  # Letters of the target matched, and small words since.
         for index in range(first, len(found)):
             word = found[index]
-            if index > first and "\n" in text[found[index - 1].end : word.start]:
-                break
             skippable = index > first and is_small(word.text, language)
             states = {
                 (done + len(form), 0)
