@@ -1,4 +1,4 @@
-"""In Chromium: the buttons that appear only when something is amiss."""
+"""In Chromium: what appears only when something is amiss, or slow."""
 
 from contextlib import closing
 
@@ -69,3 +69,15 @@ def test_an_adopted_markdown_post_is_compared_with_its_file(site, page):
     press(page, "Take theirs")
     expect(page.locator("article")).to_contain_text("Wash it")
     assert "Wash it" in site.read("cache/kettles/article-content.md")
+
+
+def test_a_slow_answer_says_that_it_is_coming(site, page):
+    held = []
+    page.route("**/site/facts/price", lambda route: held.append(route))
+    page.goto("site/facts")
+    page.locator("textarea").fill("A tune-up costs $89.")
+    page.locator("[data-previewed] button").click()
+    expect(toast := page.locator("[data-toast]")).to_contain_text("Still working (")
+    held[0].continue_()
+    expect(page.locator("[data-previewed]")).to_contain_text("A tune-up costs $89.")
+    expect(toast).to_be_hidden()

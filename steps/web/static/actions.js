@@ -1,7 +1,7 @@
 // A form or a button with `data-api` calls the JSON API. The form hears "answered" when the answer
 // arrives.
 
-import { agree, askName, report, toast } from "./dialogs.js";
+import { agree, askName, patiently, report, toast } from "./dialogs.js";
 import { one } from "./dom.js";
 import { refresh } from "./live.js";
 import { OFFLINE, request } from "./requests.js";
@@ -15,7 +15,7 @@ async function act(form, button) {
   one("[data-toast]").hidePopover(); // An earlier failure must not look like this one's.
   button.disabled = true;
   try {
-    const response = await fetch(path, request(method, form, extra));
+    const response = await patiently(fetch(path, request(method, form, extra)));
     const answer = await response.json().catch(() => ({ message: response.statusText }));
     button.disabled = response.ok;
     form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: { response, answer } }));

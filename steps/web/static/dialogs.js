@@ -17,6 +17,18 @@ export function toast(message, bad = false, buttons = []) {
   if (!bad && !links.length) toastTimer = setTimeout(() => box.hidePopover(), 3000 + 40 * message.length);
 }
 
+// Says that a request is under way, once it has become slow.
+export async function patiently(request) {
+  let seconds = 0;
+  const timer = setInterval(() => toast(`Still working (${(seconds += 2)} s)`), 2000);
+  try {
+    return await request;
+  } finally {
+    clearInterval(timer);
+    if (seconds) one("[data-toast]").hidePopover();
+  }
+}
+
 // An answer of the API, in the dashboard's own words where it has a remedy.
 export const report = ({ message, advice, ok }, bad = ok === false) => toast(advice?.text ?? message, bad, advice?.buttons);
 

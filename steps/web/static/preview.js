@@ -1,7 +1,7 @@
 // A form with `data-preview` first shows what it would do. The button that does it comes with that
 // preview, and goes with it when the form changes.
 
-import { report, toast } from "./dialogs.js";
+import { patiently, report, toast } from "./dialogs.js";
 import { all, one } from "./dom.js";
 import { OFFLINE, request } from "./requests.js";
 
@@ -25,7 +25,7 @@ async function preview() {
   holder.ariaBusy = "true";
   for (const button of all("button", holder)) button.disabled = true;
   try {
-    const response = await fetch(form.dataset.preview, sent);
+    const response = await patiently(fetch(form.dataset.preview, sent));
     const text = await response.text();
     if (number !== latest) return;
     const focused = document.activeElement.dataset.choice;
