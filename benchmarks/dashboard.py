@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from fastapi.testclient import TestClient
 
+from steps.engine.store.records import Records
 from steps.engine.store.releases import APPROVAL
 from steps.web.access import Access
 from steps.web.app import create_app
@@ -40,6 +41,7 @@ PAGES = {
     "Groups": "/cluster",
     "Results": "/results",
 }
+FIRST = "The first page after a start"
 WHEN_VOID = {"Overview, every approval void": "/", "Article, every approval void": ARTICLE}
 
 
@@ -48,8 +50,7 @@ def measure(client, page, store):
     path, body = (page, None) if isinstance(page, str) else page
     walls = []
     while len(walls) < 2 or (len(walls) <= REQUESTS and sum(walls) < ENOUGH_SECONDS):
-        # As a running build writes, so that nothing that was read from the store is reused.
-        store.save_note("benchmark", "", time.time())
+        Records(store).update("coffee-topic-1", "article", message="")  # As a running build would.
         start = time.perf_counter()
         client.request("POST" if body else "GET", path, json=body).raise_for_status()
         walls.append(time.perf_counter() - start)
@@ -69,6 +70,10 @@ def pages(site, only):
         closing(Workspace(site.root).store) as store,
         TestClient(app, ACCESS.origins[0], headers=headers) as client,
     ):
+        if only in FIRST:
+            start = time.perf_counter()
+            client.get("/").raise_for_status()
+            yield FIRST, f"{1000 * (time.perf_counter() - start):,.0f} ms"
         yield from ((n, measure(client, p, store)) for n, p in PAGES.items() if only in n)
         # Each is given its neighbour's, which is about another page.
         given = store.notes(APPROVAL)

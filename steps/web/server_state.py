@@ -17,10 +17,12 @@ from steps.content.model import BankPage
 from steps.editorial.editing import Conflict
 from steps.engine.stamps import describe_file
 from steps.engine.store import progress
+from steps.engine.store.status_marks import posts_mark
 from steps.publishing.deferred_approval import LaterApprovals
 from steps.reports.overview import Overview
 from steps.reports.remembered_statuses import RememberedStatuses
 from steps.settings import FILE as SETTINGS
+from steps.settings.publish import live_name
 from steps.web.rendering import home_of
 from steps.workspace import Workspace, keywords
 from steps.workspace.prompts import Prompts
@@ -83,6 +85,12 @@ class RequestWorkspace(Workspace):
         return self.server.remember(
             "bank", self.bank_digest, lambda: super(RequestWorkspace, self).bank
         )
+
+    @cached_property
+    def live_pages(self) -> dict[str, str]:
+        minute = time.time() // 60  # A scheduled post goes live without a write.
+        key = posts_mark(self.store), live_name(self.settings.publish), minute
+        return self.server.remember("live", key, lambda: super(RequestWorkspace, self).live_pages)
 
     @cached_property
     def prompts(self) -> Prompts:

@@ -6,6 +6,7 @@ from contextlib import closing
 from steps.build import backups, locking
 from steps.build.status import recorded_statuses
 from steps.engine.store import Store
+from steps.engine.store.status_marks import posts_mark
 from steps.reports import remembered_statuses
 from steps.workspace import Workspace
 from tests.releasing import publish
@@ -47,8 +48,11 @@ def test_only_what_has_changed_is_asked_again(site, monkeypatch):
     assert (asked_again(), asked_again()) == (slugs, [])
     assert asked_again(approving=slugs[:1]) == asked_again() == slugs[:1]
     with closing(other := Store(site.root / ".pseo/store.sqlite")):
+        posts = posts_mark(other)
         other._query(CHANGES[0], slugs[1:])
-        assert asked_again() == slugs[1:]
+        assert asked_again() == slugs[1:] and posts_mark(other) == posts
+        other.delete_note("posts", slugs[0])
+        assert asked_again() == slugs[:1] and posts_mark(other) != posts
         with locking.acquire(Workspace(site.root)) as lock:
             assert asked_again() == slugs[1:]
         lock.release()
