@@ -1,4 +1,8 @@
-"""gpt-researcher against the stand-in, with the same pages, prices, service times and length."""
+"""gpt-researcher against the stand-in, with the same pages, prices, service times and length.
+
+python -m venv VENV
+VENV/bin/pip install gpt-researcher==0.15.1 onnxruntime tokenizers huggingface_hub
+"""
 
 import json
 import os
@@ -10,7 +14,7 @@ from benchmarks import trial_author
 from tests.standin.openai import PRICES, tokens
 from tests.standin.server import Response
 
-SCRIPT = Path(__file__).with_name("peer_script.py")
+SCRIPT = Path(__file__).parent / "peers" / "run_gpt_researcher.py"
 EMBEDDING_SECONDS, EMBEDDING_PRICE = 0.3, 0.02  # USD per million tokens.
 ANGLES = ("guide", "cost", "mistakes")  # Of the three further searches that it asks for.
 PASSED_ON = ("PATH", "HOME", "HF_", "SSL_", "REQUESTS_CA", "HTTPS_PROXY", "https_proxy")  # No keys.

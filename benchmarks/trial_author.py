@@ -13,6 +13,7 @@ from steps.content.evidence.figures import figures
 from steps.content.markdown import blocks
 from steps.content.model import Article
 from steps.content.rules import Context, check
+from steps.content.text.words import split_words
 from steps.settings.rules import Rules
 from tests.standin import author
 from tests.standin.openai import tokens
@@ -21,7 +22,9 @@ DRAFT_TOKENS, ID_TOKENS = 3030, 70  # Only a writer that is given passages spend
 REVIEW_TOKENS, SECOND_REVIEW_TOKENS = 219, 35
 WORDS_ASKED = 1950
 SENTENCES, CITED, WITH_FIGURES = 140, 42, 28
-CHARACTERS_READ = 12_000  # Of a page. The recipe reads no more, and its drafts must be true too.
+CHARACTERS_READ = (
+    11_500  # Of a page. The recipe reads little more, and its drafts must be true too.
+)
 COPIED_WORDS = 8  # Around a figure. The house rule forbids 12.
 TRUE_ALONE = ("unsourced_figure", "banned_phrase", "placeholder", "ai_remark")
 
@@ -52,7 +55,10 @@ def _around_a_figure(text):
     words = re.sub(r'["“”*_|()\[\]]', "", text).split()
     at = next((n for n, word in enumerate(words) if re.search(r"\d", word)), None)
     start = max(0, (at or 0) - COPIED_WORDS // 2)
-    return "" if at is None else " ".join(words[start : start + COPIED_WORDS]).rstrip(".,:;!?")
+    around = words[start : start + COPIED_WORDS] if at is not None else []
+    while len(split_words(" ".join(around))) > COPIED_WORDS:  # "$1,500" counts as two.
+        around.pop(0 if len(around) % 2 else -1)
+    return " ".join(around).rstrip(".,:;!?")
 
 
 class Restating(author.Prose):

@@ -34,7 +34,7 @@ from tests.standin.openai import KEY
 JOBS = 64
 RECIPE, WHOLE, SECTIONS, BATCH = "recipe", "pseo", "pseo, sections", "pseo, `--batch`"
 PEER = "gpt-researcher"
-STAGGER_SECONDS = {RECIPE: 1, WHOLE: 2, SECTIONS: 2, PEER: 8}  # So that none waits for a core.
+STAGGER_SECONDS = {RECIPE: 3, WHOLE: 2, SECTIONS: 3, PEER: 7}  # So that none waits for a core.
 HALF = "half of them faulty"
 # What a pipeline adds to the pages' text: ids, the numbers of steps, and lines about a source.
 LABELS = re.compile(r"^(?:- S\d+|Source|Title): .*|\[[PS]\d+\]|^[* ]*(?:\[P\d+\] )?\d+\. ", re.M)

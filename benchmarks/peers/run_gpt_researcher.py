@@ -1,6 +1,6 @@
 """One report by gpt-researcher. It runs in that program's environment, which has no pseo.
 
-    python peer_script.py STAND_IN_URL KEYWORD WORDS EMBEDDINGS_FILE EMBEDDING_SECONDS
+    python run_gpt_researcher.py STAND_IN_URL KEYWORD WORDS EMBEDDINGS_FILE EMBEDDING_SECONDS
 
 The last line printed is JSON: the seconds that the work took, and the characters embedded.
 """
