@@ -5,14 +5,22 @@ import json
 import os
 import re
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pydantic_core
 from w3lib.encoding import read_bom
 
 from steps.base.errors import InputError
 
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
 PART_SUFFIX = ".pseo-part"
+DELETERS = 8
 FENCE_OR_CONFLICT = re.compile(r'^(?: {0,3}(```|~~~)|"?<{7}(?!<))', re.M)
 
 
@@ -80,3 +88,24 @@ def write_atomically(path: Path | str, data: bytes) -> None:
     except OSError:
         Path(part).unlink(missing_ok=True)
         raise
+
+
+def delete_files(paths: Sequence[str]) -> None:
+    """Those that are there. Many go side by side, as a disk may take a while to free each."""
+
+    def delete(some: Sequence[str]) -> None:
+        for path in some:
+            with suppress(FileNotFoundError):
+                os.unlink(path)  # noqa: PTH108
+
+    if len(paths) <= DELETERS:
+        delete(paths)
+    else:
+        list(_deleters().map(delete, (paths[n::DELETERS] for n in range(DELETERS))))
+
+
+@cache
+def _deleters() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(DELETERS)

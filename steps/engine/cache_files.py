@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from steps.base.files import PART_SUFFIX, digest, write_atomically
-from steps.engine.stage import Stage
+from steps.base.files import PART_SUFFIX, delete_files, digest, write_atomically
+from steps.engine.stage import Stage, target_of
 from steps.engine.store.records import Decision, Records
 from steps.engine.store.targets import FileDigests, digests_of, save_held, save_incoming
 
@@ -121,9 +121,7 @@ class CacheFiles:
 
     def remove(self, slug: str, *names: str) -> None:
         """The digest stays on record, so a file that is put back is not taken for an edit."""
-        for name in names:
-            with suppress(FileNotFoundError):
-                os.unlink(f"{self.cache}/{slug}/{name}")  # noqa: PTH108
+        delete_files([f"{self.cache}/{slug}/{name}" for name in names])
         for folder in {name.rpartition("/")[0] for name in names if "/" in name}:
             with suppress(OSError):
                 (self.cache / slug / folder).rmdir()
@@ -159,7 +157,8 @@ class CacheFiles:
 
 
 def _owned(known: dict[str, FileDigests], stages: Sequence[Stage]) -> dict[str, FileDigests]:
-    return {name: each for stage in stages for name, each in known.items() if stage.owns(name)}
+    owned = {name for stage in stages for name in (*stage.writes, stage.result_file)}
+    return {name: each for name, each in known.items() if target_of(name) in owned}
 
 
 def _is_part(name: str) -> bool:

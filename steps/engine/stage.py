@@ -58,12 +58,17 @@ class Stage:
         return {name: pins[name] for name in self.made_from if name in pins}
 
     def owns(self, name: str) -> bool:
-        folder, slash, _ = name.partition("/")
-        return folder + slash in self.writes or name == self.result_file
+        return target_of(name) in self.writes or name == self.result_file
+
+
+def target_of(name: str) -> str:
+    """A file's own name, or that of the folder of files that it is in."""
+    folder, slash, _ = name.partition("/")
+    return folder + slash
 
 
 def covers(target: str, name: str) -> bool:
-    return name.startswith(target) if target.endswith("/") else name == target
+    return target_of(name) == target
 
 
 class Graph:

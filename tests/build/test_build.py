@@ -116,7 +116,14 @@ def test_recorded_files_are_restored_without_a_task(built):
     before, history = files(), built.json("history", SLUG)
     built.doit("clean")
     assert built.doit().stdout.startswith("\n1 built.")
-    assert files() == before
+    assert files() == before and "Nothing to do" in built.doit().stdout
+
+    # Its stamp does not hide a change that was made while the files were gone.
+    built.doit("clean")
+    built.configure(site={"call_to_action": "Order a bag."})
+    built.doit()
+    assert "Order a bag." in built.article()["content_markdown"]
+    before, history = files(), built.json("history", SLUG)
 
     # A store that has never seen these files, as another machine's has not.
     shutil.rmtree(built.root / "cache")

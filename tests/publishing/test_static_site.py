@@ -162,6 +162,23 @@ def test_a_site_too_large_for_one_sitemap_gets_an_index(pair, monkeypatch):
     assert listed("sitemap-1.xml") + listed("sitemap-2.xml") == whole
 
 
+def test_one_more_article_leaves_the_site_as_a_full_publish_does(pair, monkeypatch):
+    monkeypatch.setattr(static_pages, "PER_PAGE", 1)
+    workspace, folder = Workspace(pair.root), pair.root / "site"
+    with closing(workspace.store):
+        for env in ("live", "staging"):
+            for slug in (OTHER, SLUG):
+                assert releasing.publish(workspace, Selection((slug,)), env).ok
+        one_by_one = files(folder)
+        shutil.rmtree(folder)
+        for env in ("live", "staging"):
+            assert releasing.publish(workspace, Selection(), env).ok
+    assert files(folder) == one_by_one
+    lists = (folder / "live" / name for name in ("sitemap.xml", "feed.xml", "library.json"))
+    assert all(SLUG in text and OTHER in text for text in (path.read_text() for path in lists))
+    assert (folder / "live/page/2/index.html").exists()
+
+
 def test_lastmod_moves_only_with_the_words(pair):
     def lastmod_after_a_release():
         with closing(Workspace(pair.root).store) as store:
