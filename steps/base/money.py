@@ -1,5 +1,6 @@
 """Money is counted in whole millionths of a dollar."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -13,12 +14,16 @@ class Estimate:
     known: bool = True  # False when a model has no price.
 
     def __add__(self, other: "Estimate") -> "Estimate":
-        return Estimate(
-            self.low_micro_usd + other.low_micro_usd,
-            self.high_micro_usd + other.high_micro_usd,
-            self.units + other.units,
-            self.known and other.known,
-        )
+        return Estimate.total((self, other))
+
+    @classmethod
+    def total(cls, estimates: Iterable["Estimate"]) -> "Estimate":
+        low = high = units = 0
+        known = True
+        for each in estimates:
+            low, high = low + each.low_micro_usd, high + each.high_micro_usd
+            units, known = units + each.units, known and each.known
+        return cls(low, high, units, known)
 
 
 def micro(usd: float) -> int:

@@ -125,7 +125,7 @@ class Pricing:
 
 
 def total_estimate(plans: Iterable[Plan]) -> Estimate:
-    return sum((plan.estimate for plan in plans), Estimate())
+    return Estimate.total(step.estimate for plan in plans for step in plan.steps)
 
 
 def plan_id(plans: Iterable[Plan]) -> str:

@@ -58,7 +58,7 @@ class Plan:
 
     @property
     def estimate(self) -> Estimate:
-        return sum((step.estimate for step in self.steps), Estimate())
+        return Estimate.total(step.estimate for step in self.steps)
 
     @property
     def problem(self) -> str | None:
