@@ -16,6 +16,7 @@ from PIL import Image
 from pydantic import BaseModel
 
 import steps
+import tests.standin.failing_remote
 import tests.standin.price_table  # noqa: F401
 from steps.base.calls import Usage
 from steps.base.sample import SAMPLE

@@ -43,6 +43,18 @@ class ServiceUnavailable(Postponed):
     """A whole service is unusable (bad key, no credit), so the run stops calling it."""
 
 
+class RemoteError(Postponed):
+    """The remote store cannot be used as it is. What is in the local one is kept."""
+
+
+class RemoteUnreachable(RemoteError):
+    """It may well answer later."""
+
+
+class LeasedElsewhere(Postponed):
+    """Another machine is at work on the same article, or on a release."""
+
+
 class TemporaryError(PseoError):
     """The same request may well succeed in a moment."""
 

@@ -65,6 +65,12 @@ class Remedy(StrEnum):
     FORCE_OLD_SITE = "--force goes ahead, and brings back any page that was taken down meanwhile."
     RESTORE_STORE = "`pseo restore FILE` puts a backup in its place."
     CHECK_STORE = "`pseo doctor` checks the whole store."
+    RESEND = "Run `pseo sync --resend` in a clone that has it."
+    SETTLE = (
+        "Compare them with `pseo history {slug} --diff {number}`, and then edit it, restore that "
+        "version or approve it."
+    )
+    BUILD_OFFLINE = "`pseo build --offline` spends without it, and may buy what others have bought."
     NEW_STORE = "To start over, run `pseo init --new-store`."
 
 

@@ -12,6 +12,7 @@ from steps.build.planning import save_edits
 from steps.engine.cache import Cache
 from steps.engine.store import Store, copy_store, health, now
 from steps.graph import build_graph
+from steps.sync import shared_store
 from steps.workspace import Workspace, store_id
 from steps.workspace.releases.journal import catch_up
 
@@ -36,6 +37,8 @@ def back_up(workspace: Workspace, place: str) -> Path:
             health.check_backup(target)
         except InputError:
             raise InputError(f"{target} exists, and is not a backup. Name another file.") from None
+    if shared := shared_store(workspace):  # A backup must be whole without the remote.
+        shared.fetch_everything()
     store_id.require_store(workspace.root, workspace.store)
     health.check_structure(workspace.store)
     save_edits(workspace, (folder.name for folder in workspace.cache.glob("*") if folder.is_dir()))
@@ -54,7 +57,7 @@ def restore(workspace: Workspace, backup: Path) -> Restored:
         kept = health.replace_store(workspace.store_path, backup)
         with closing(Store(workspace.store_path)) as store:
             store_id.follow(workspace.root, store)
-            catch_up(store, workspace.root)
+            catch_up(store, workspace.root, lambda: bool(workspace.settings.remote.url))
             cache = Cache(workspace.cache, store, graph, None)
             slugs = sorted(folder.name for folder in workspace.cache.glob("*") if folder.is_dir())
             newer = [

@@ -63,13 +63,11 @@ def _wait(workspace: Workspace, say: Callable[[str], None]) -> Collected:
     """Until some batch ends. The lock is free in between, for editors and other builds."""
     while True:
         time.sleep(workspace.settings.build.poll_seconds)
-        lock = locking.acquire(workspace)
         try:
-            collected = Submissions(workspace, open_purchases(workspace)).collect()
+            with locking.locked(workspace):
+                collected = Submissions(workspace, open_purchases(workspace)).collect()
         except TemporaryError as fault:
             say(f"{fault} Still waiting.")
             continue
-        finally:
-            lock.release()
         if collected.answered or collected.errors or not collected.waiting:
             return collected

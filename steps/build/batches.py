@@ -25,10 +25,10 @@ class Submission:
     """Saved before anything is sent, so that a crash leaves a trace to look for."""
 
     account: str  # The model's settings, as JSON. They name the key's variable, not the key.
-    entries: list[int]
+    entries: dict[str, tuple[str, str]]  # By the id of each line: the name of its ledger entry.
     at: float
     batch_id: str | None = None
-    version: int = 1
+    version: int = 2
     lines_out: int = 0  # For its account, counting its own, when it was sent.
 
 
@@ -73,9 +73,11 @@ class Submissions:
             for request, payer, call, line in calls:
                 priced = replace(call, worst_micro_usd=line.worst_micro_usd)
                 bodies[str(self._ledger.open(request, payer, priced, "batched"))] = line.body
-            submission = Submission(account, [*map(int, bodies)], time.time())
+            entries = {line_id: self._ledger.name_of(int(line_id)) for line_id in bodies}
+            submission = Submission(account, entries, time.time())
             submission.lines_out = self._lines_out(account) + len(bodies)
             self._store.save_note(NOTE, mark, asdict(submission))
+        self._purchases.leases.confirm(calls[0].payer.slug)  # Leases are kept or lost together.
         for attempt in self._purchases.retrying(HTTP_TRIES, TemporaryError):
             with attempt:
                 again = attempt.retry_state.attempt_number > 1
@@ -93,6 +95,10 @@ class Submissions:
     def _collect(self, mark: str, submission: Submission, collected: Collected) -> None:
         model, api = self._connect(submission.account)
         if not submission.batch_id:
+            _, slug = self._ledger.named(*next(iter(submission.entries.values())))
+            if self._purchases.leases.is_held_elsewhere(slug):  # It is being submitted just now.
+                collected.waiting += len(submission.entries)
+                return
             if not (found := api.find(mark, submission.at - CLOCK_SKEW)):
                 self._settle(mark, submission, model, {}, "it was never submitted", collected)
                 return
@@ -127,8 +133,9 @@ class Submissions:
     ) -> None:
         """A line without a reply was not billed, and the next wave asks for it again."""
         with self._store.transaction(durable=True):
-            for entry in submission.entries:
-                body, request_id, error = answers.get(str(entry), BatchAnswer(None, error=missing))
+            for line_id, name in submission.entries.items():
+                entry, _ = self._ledger.named(*name)
+                body, request_id, error = answers.get(line_id, BatchAnswer(None, error=missing))
                 if body:
                     self._ledger.settle(entry, model.billed(body, "batch", request_id))
                     collected.answered += 1

@@ -21,21 +21,22 @@ from steps.base.progress_line import showing_progress
 from steps.build import locking
 from steps.build.freshness import Freshness
 from steps.build.last_build import BuildRecorder
-from steps.build.progress import Reporter
+from steps.build.progress import Reporter, Unfinished
 from steps.build.request import BuildRequest
 from steps.build.selection import Selection
 from steps.build.stopping import StopListener
 from steps.engine.doit_glue import CleanTask, RecordedDigests, StageTask
 from steps.engine.stage import Graph
 from steps.graph import build_graph
+from steps.sync import shared_store, synced
 from steps.workspace import Workspace
 from steps.workspace.releases.orphans import describe_orphans
 
 if TYPE_CHECKING:
     from steps.build.session import Build
+    from steps.build.shared_build import SharedBuild
 
 Wanted = dict[str, list[str]]  # Slug to the stages asked for.
-WAITING_REWRITES = "_waiting_rewrites"  # A task. The underscore keeps it out of sight.
 
 
 class Loader(DodoTaskLoader):  # type: ignore[misc]
@@ -44,6 +45,9 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         self.request = request or BuildRequest()
         self.reporter = Reporter(self.request.as_json)
         self.held = ExitStack()  # The lock, the store and the signal handlers.
+        self._synced = ExitStack()  # Sending takes threads, which cannot be started at exit.
+        self._shared_build: SharedBuild | None = None
+        self.reporter.finish = self._finish
         self._stop_listener = StopListener(Path.cwd())
         atexit.register(self.held.close)  # doit tells a loader nothing when it ends.
 
@@ -71,6 +75,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             except PseoError as error:
                 if self.reporter.recorder:
                     self.reporter.recorder.never_began("refused", explain(error))
+                self._synced.close()
                 raise
 
     def _load(self, cmd: Any, arguments: list[str]) -> list[Task]:
@@ -80,6 +85,8 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             self.held.callback(locking.acquire(workspace).release)
             self._stop_listener.check()  # It may have been stopped with the build it waited for.
         self.held.callback(workspace.store.close)
+        if command == "run":
+            self._synced.enter_context(synced(workspace, has_lock=True))
         graph = build_graph(workspace.settings)
         wanted = _wanted(workspace, graph, arguments, self.request)
         if command == "clean":
@@ -96,9 +103,6 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             # Named one by one: doit would walk a group breadth first, finishing no article early.
             asked = (f"{stage}:{slug}" for slug, stages in wanted.items() for stage in stages)
             cmd.sel_tasks = [name for name in asked if name in loaded]
-            if (build := self.reporter.build) and build.executor.waiting_rewrites:
-                cmd.sel_tasks.append(WAITING_REWRITES)
-                return [*_groups(graph, tasks), *tasks, _failing(WAITING_REWRITES)]
         elif not arguments:
             cmd.sel_tasks = list(graph.by_name)
         return [*_groups(graph, tasks), *tasks]
@@ -149,12 +153,26 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
             self.reporter.say(line)
         if not any(step.buys for plan in build.plans.values() for step in plan.steps):
             self.options["num_process"] = 0  # With no service to wait for, threads only contend.
+        if build.plans and (shared := shared_store(workspace)):
+            from steps.build.shared_build import SharedBuild
+
+            self._shared_build, shared.say = SharedBuild(build, shared), self.reporter.say
         if build.plans or build.restored:
             self._stop_when_asked(build)
             locking.announce_build(workspace, self._stop_listener.build_id)
             if self.reporter.recorder:
                 self.reporter.recorder.begin(build)
         return _tasks(build, {slug: plan.tasks for slug, plan in build.plans.items()})
+
+    def _finish(self) -> bool:
+        """After the last task. False if an article is left that no task has failed for."""
+        build = self.reporter.build
+        with exit_on_error(), self._synced:
+            if not build:
+                return True
+            are_all_built = self._shared_build.finish() if self._shared_build else True
+            build.submit_batches()
+            return are_all_built and not build.executor.waiting_rewrites
 
     def _all_tasks(
         self, workspace: Workspace, graph: Graph, wanted: Wanted, explained: bool
@@ -188,15 +206,11 @@ def run_doit(request: BuildRequest) -> tuple[int, Reporter]:
     """`doit run` in this process and folder. The status is 1 if any article was not built."""
     loader = Loader(request)
     with loader.held:
-        status = DoitMain(loader).run(["run"])
-        if build := loader.reporter.build:
-            build.submit_batches()
+        try:
+            status = DoitMain(loader).run(["run"])
+        except Unfinished:
+            status = 1
     return min(status, 1), loader.reporter
-
-
-def _failing(name: str) -> Task:
-    """doit takes its exit status from its tasks alone."""
-    return Task(name, [lambda: False], io={"capture": False})
 
 
 def _tasks(build: "Build", stages: Mapping[str, Sequence[str]]) -> list[StageTask]:

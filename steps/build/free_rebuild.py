@@ -19,13 +19,12 @@ from steps.workspace.row import Row
 @contextmanager
 def exclusively(workspace: Workspace) -> Iterator[Cache]:
     """Keeps builds and other releases out, so that what was checked is what is sent."""
-    lock = locking.acquire(workspace)
-    try:
-        workspace.forget_bank()
-        yield open_cache(workspace)
-    finally:
-        workspace.forget_bank()
-        lock.release()
+    with locking.locked(workspace):
+        try:
+            workspace.forget_bank()
+            yield open_cache(workspace)
+        finally:
+            workspace.forget_bank()
 
 
 @working("Bringing articles up to date")

@@ -16,7 +16,7 @@ from steps.graph import MODULES, PAGES
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 
-UNBUILT = {"budget", "build", "publish"}  # No artifact depends on these settings.
+UNBUILT = {"budget", "build", "publish", "remote"}  # No artifact depends on these settings.
 Recipes = Mapping[str, Recipe]
 
 

@@ -1,9 +1,12 @@
 """One build at a time in a workspace."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from steps.sync import synced
 from steps.workspace import Workspace
 
 ID_FILE = ".pseo/build.id"
@@ -22,6 +25,17 @@ def acquire(workspace: Workspace) -> BaseFileLock:
         lock.acquire()
     (workspace.root / ID_FILE).unlink(missing_ok=True)
     return lock
+
+
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """The workspace to itself, and in step with the remote before and after."""
+    lock = acquire(workspace)
+    try:
+        with synced(workspace, has_lock=True):
+            yield
+    finally:
+        lock.release()
 
 
 def announce_build(workspace: Workspace, build_id: str) -> None:

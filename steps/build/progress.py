@@ -1,6 +1,7 @@
 """doit's reporter: a live display in a terminal, and plain lines anywhere else."""
 
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TextIO
 
 from doit.reporter import ZeroReporter
@@ -15,10 +16,15 @@ if TYPE_CHECKING:
     from steps.build.summary import Summary
 
 
+class Unfinished(SystemExit):
+    """doit takes its exit status from its tasks alone."""
+
+
 class Reporter(ZeroReporter):  # type: ignore[misc]
     def __init__(self, as_json: bool = False) -> None:
         self.build: Build | None = None
         self.recorder: BuildRecorder | None = None
+        self.finish: Callable[[], bool] = lambda: True  # Work that comes after doit's tasks.
         self.selected = 0
         self.as_json = as_json
         self._live: LiveDisplay | None = None
@@ -57,6 +63,14 @@ class Reporter(ZeroReporter):  # type: ignore[misc]
         self.add_success(task)
 
     def complete_run(self) -> None:
+        try:
+            is_finished = self.finish()
+        finally:
+            self._report()
+        if not is_finished:
+            raise Unfinished(1)
+
+    def _report(self) -> None:
         if self._live:
             self._live.close()
             self._live = None

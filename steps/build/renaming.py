@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from steps.base.errors import InputError
 from steps.base.remedies import Remedy
 from steps.engine.cache import Cache
-from steps.engine.store.releases import ADOPTED, APPROVAL, OUTDATED, REVISIONS, WITHDRAWN
+from steps.engine.store.releases import ADOPTED
 from steps.graph import RESEARCH
 from steps.stages.details import ResearchDetails
 from steps.workspace import Workspace
+from steps.workspace.moving import move_records
 from steps.workspace.releases.posts import posts_of
 from steps.workspace.row import Row
 
@@ -40,12 +41,3 @@ def move(cache: Cache, old: str, new: str) -> None:
                 + Remedy.RENAME.format(old=old, new=new)
             )
     move_records(cache, old, new)
-
-
-def move_records(cache: Cache, old: str, new: str) -> None:
-    with cache.store.transaction():
-        cache.adopt_edits(old)
-        cache.records.rename(old, new, [ADOPTED, APPROVAL, OUTDATED, REVISIONS, WITHDRAWN])
-        folder = cache.targets.cache
-        if (folder / old).is_dir() and not (folder / new).exists():
-            (folder / old).rename(folder / new)

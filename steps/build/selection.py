@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from steps.workspace.row import Row
 
 BUILD_STATUSES = ("pending", "running", "completed", "stale", "failed", "pinned", "unreviewed")
-STATUSES = (*BUILD_STATUSES, "approved", "ready", "published", "behind", "withdrawn", "outdated")
+RELEASE_STATUSES = ("approved", "ready", "published", "behind", "withdrawn", "outdated", "conflict")
+STATUSES = (*BUILD_STATUSES, *RELEASE_STATUSES)
 
 
 class NoneInThatState(InputError):

@@ -9,7 +9,7 @@ import click
 
 from steps.base.calls import Buy, Call, T
 from steps.base.error_messages import EXPECTED, explain
-from steps.base.errors import DamagedStore, InputError, PseoError
+from steps.base.errors import DamagedStore, InputError, PseoError, RemoteError
 from steps.base.garbage import collect_less_often
 from steps.base.messages import count
 from steps.base.money import micro
@@ -36,8 +36,10 @@ from steps.engine.stage import Recipe, Stage
 from steps.engine.store.costs import last_entry
 from steps.engine.store.ledger import Payer
 from steps.engine.store.records import Records, StageResult
+from steps.engine.store.sharing import current_blobs
 from steps.graph import QUALITY_CHECK
 from steps.stages.details import CheckDetails
+from steps.sync import leases_of
 from steps.workspace import Workspace
 from steps.workspace.row import Row
 from steps.workspace.store_id import mark_store, require_store
@@ -50,7 +52,8 @@ def open_purchases(workspace: Workspace) -> Purchases:
     limits = workspace.settings.budget
     budget = Budget(micro(limits.run_usd), micro(limits.article_usd), limits.search_units)
     store, seconds = workspace.store, workspace.settings.build.retry_seconds
-    purchases = Purchases(store, budget, seconds, partial(mark_store, workspace.root, store))
+    mark = partial(mark_store, workspace.root, store)
+    purchases = Purchases(store, budget, seconds, mark, leases_of(workspace))
     purchases.ledger.settle_spooled()
     return purchases
 
@@ -58,7 +61,6 @@ def open_purchases(workspace: Workspace) -> Purchases:
 @contextmanager
 def buyer(workspace: Workspace) -> Iterator[Callable[[str, str], Buy]]:
     """Buy outside a build, with a build's store, ledger, lock and budget."""
-    lock, purchases = locking.acquire(workspace), open_purchases(workspace)
     records = Records(workspace.store)
 
     def buy_for(slug: str, stage: str) -> Buy:
@@ -72,10 +74,9 @@ def buyer(workspace: Workspace) -> Iterator[Callable[[str, str], Buy]]:
 
         return buy
 
-    try:
+    with locking.locked(workspace):
+        purchases = open_purchases(workspace)
         yield buy_for
-    finally:
-        lock.release()
 
 
 class Build:
@@ -94,7 +95,7 @@ class Build:
             self.purchases,
             self.plans,
             workspace.settings.build.stage_seconds,
-            on_article_end=self._article_ended,
+            on_article_end=self.article_ended,
         )
         self.last_entry = last_entry(workspace.store)
         self.ended: list[str] = []
@@ -121,7 +122,7 @@ class Build:
             move(self.cache, old, new)
             self.say(f"{new}: moved here from {old}, with its edits and history")
         pinned, room, pricing = [], order.selection.limit, Pricing(self.cache)
-        for row in counted("Preparing articles", rows):
+        for row in self._with_files_at_hand(rows, room):
             if room == 0:
                 self.unexamined += 1
                 continue
@@ -163,6 +164,14 @@ class Build:
         collect_less_often()
         self.executor.running = True
 
+    def _with_files_at_hand(self, rows: Collection[Row], limit: int | None) -> Iterator[Row]:
+        """A clone fetches them for many articles at once, and for few that it will not reach."""
+        store, slugs, ahead = self.workspace.store, [row.slug for row in rows], limit or 200
+        for number, row in enumerate(counted("Preparing articles", rows)):
+            if store.download and number % ahead == 0 and not self.unexamined:
+                store.fetch(current_blobs(store, slugs[number : number + ahead]))
+            yield row
+
     def _collect_batches(self) -> None:
         if self.workspace.store.notes("batch"):
             from steps.build.batches import Submissions
@@ -177,7 +186,12 @@ class Build:
             from steps.build.batches import Submissions
 
             sent = Submissions(self.workspace, self.purchases).submit(queue.values())
+            queue.clear()
             self.say(f"Submitted {count(sent, 'call')} to the Batch API.")
+
+    def plan_again(self, slug: str) -> Plan:
+        plan = self._plan(self.workspace.row(slug), self.plans[slug].recipes)
+        return Pricing(self.cache).exact(plan)
 
     def _plan(self, row: Row, made: Mapping[str, Recipe]) -> Plan:
         """Also restores recorded files, and stamps an article that then needs nothing. The stamp
@@ -189,7 +203,7 @@ class Build:
                 plan = plan_article(self.cache, row.slug, made)
                 if plan.steps and plan.steps[0].recorded:
                     # After one of these, the stage's task mends the fault or says what it is.
-                    with suppress(DamagedStore, OSError):
+                    with suppress(DamagedStore, RemoteError, OSError):
                         if not (files := self.cache.restore(row.slug, settled := plan.settled)):
                             continue
                         stamp = self._freshness.stamp(row, made)
@@ -200,7 +214,7 @@ class Build:
                     self._freshness.save(row.slug, stamp)
                 return plan
 
-    def _article_ended(self, slug: str) -> None:
+    def article_ended(self, slug: str) -> None:
         self.ended.append(slug)
         self.on_article_end(slug)
         if slug not in self.executor.failures:

@@ -27,9 +27,8 @@ T = TypeVar("T")
 @contextmanager
 def side_purchases(workspace: Workspace) -> Iterator[Purchases]:
     """An error that ends them also says what was spent, or may have been."""
-    require_store(workspace.root, workspace.store)
-    lock = locking.acquire(workspace)
-    try:
+    with locking.locked(workspace):
+        require_store(workspace.root, workspace.store)
         purchases, since = open_purchases(workspace), last_entry(workspace.store)
         try:
             yield purchases
@@ -37,8 +36,6 @@ def side_purchases(workspace: Workspace) -> Iterator[Purchases]:
             if (spent := spent_since(workspace.store, since)).calls:
                 error.args = (f"{error}\n{spent.statement}",)
             raise
-    finally:
-        lock.release()
 
 
 def side_run(

@@ -53,7 +53,7 @@ class RecordedStatus:
             return "approving"
         if self.release.withdrawn and not self.release.public:
             return "withdrawn"
-        if self.release.outdated or not self.release.is_approved:
+        if self.release.outdated or self.release.conflicts or not self.release.is_approved:
             return "review"
         return "live" if self.release.approved_is_public else "approved"
 
@@ -88,6 +88,7 @@ class ArticleStatus(RecordedStatus):
             "behind": any(copy.behind for copy in release.public),
             "withdrawn": bool(release.withdrawn),
             "outdated": bool(release.outdated),
+            "conflict": bool(release.conflicts),
         }
         return flags.get(status, status in (self.status, self.decision))
 
@@ -114,6 +115,7 @@ class ArticleStatus(RecordedStatus):
             "spent": vars(self.spent),
             **self.release.data(),
             "outdated": self.release.outdated,
+            "conflicts": self.release.conflicts,
             "place": self.place,
             "path": f"cache/{self.row.slug}/{filenames.ARTICLE}" if built else None,
         }

@@ -43,6 +43,8 @@ COMMANDS = {
     "refresh": ("refresh", "Research articles again."),
     "performance": ("performance", "Import Search Console's figures, and act on them."),
     "report": ("report", "Show what articles cost and earned, and what to do next."),
+    "sync": ("sync", "Exchange changes with the team's remote store."),
+    "gc": ("gc", "Free the room in the local store that nothing needs."),
     "backup": ("backup", "Copy the store to a file."),
     "restore": ("backup", "Bring the store back from a backup."),
     "serve": ("serve", "Open the dashboard."),

@@ -7,10 +7,9 @@ import click
 
 from steps.base.errors import InputError
 from steps.base.messages import count, printable
-from steps.cli.options import confirm, json_option, print_json, yes_option
+from steps.cli.options import confirm, json_option, open_workspace, print_json, yes_option
 from steps.publishing import adoption
 from steps.publishing.adoption import Adoption
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -39,7 +38,7 @@ def adopt(
             confirm(f"Adopt {count(len(due), 'post')}, such as {due[-1].url}?", yes)
 
     results = adoption.adopt(
-        Workspace.find(), env, posts, pattern=pattern, dry_run=dry_run, confirm=ask
+        open_workspace(), env, posts, pattern=pattern, dry_run=dry_run, confirm=ask
     )
     if as_json:
         print_json({"environment": env, "dry_run": dry_run, "posts": list(map(vars, results))})

@@ -10,6 +10,7 @@ from steps.build.doit_loader import run_doit
 from steps.build.request import BuildRequest
 from steps.build.selection import Selection
 from steps.cli.options import json_option, print_json, selection_options, yes_option
+from steps.engine.spending.leases import OFFLINE
 from steps.graph import MODULES
 from steps.workspace import Workspace
 
@@ -31,6 +32,7 @@ until_option = click.option(
 @click.option("--jobs", "-j", type=click.IntRange(1, 512), help="Stages to run at once.")
 @click.option("--batch", is_flag=True, help="Use OpenAI's Batch API: half price, but slow.")
 @click.option("--no-wait", is_flag=True, help="With --batch: submit what is ready, then exit.")
+@click.option("--offline", is_flag=True, help="Spend even if the remote does not answer.")
 @yes_option
 @json_option
 def build(
@@ -41,6 +43,7 @@ def build(
     jobs: int | None,
     batch: bool,
     no_wait: bool,
+    offline: bool,
     yes: bool,
     as_json: bool,
 ) -> None:
@@ -50,6 +53,8 @@ def build(
     """
     workspace = Workspace.find()
     os.chdir(workspace.root)
+    if offline:
+        os.environ[OFFLINE] = "1"
     request = BuildRequest(
         selection,
         until=until,

@@ -7,7 +7,14 @@ import click
 
 from steps.base.messages import count
 from steps.base.money import dollars
-from steps.cli.options import confirm, json_option, print_json, print_table, yes_option
+from steps.cli.options import (
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    print_table,
+    yes_option,
+)
 from steps.content.clustering import KeywordAdvice
 from steps.editorial import cluster as clusters
 from steps.workspace import Workspace
@@ -28,7 +35,7 @@ def cluster(apply: bool, search: bool, limit: int | None, yes: bool, as_json: bo
     """
     if limit and not search:
         raise click.UsageError("--limit counts the searches to buy, so it needs --search.")
-    workspace = Workspace.find()
+    workspace = open_workspace()
     if search:
         _search(workspace, limit, yes)
     advice = clusters.cluster(workspace)

@@ -7,12 +7,18 @@ import click
 
 from steps.base.errors import InputError
 from steps.base.messages import count, printable
-from steps.cli.options import complete_slug, confirm, json_option, print_json, yes_option
+from steps.cli.options import (
+    complete_slug,
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    yes_option,
+)
 from steps.cli.publish import print_report
 from steps.publishing import site_changes
 from steps.publishing.site_changes import SiteDifference
 from steps.settings.publish import live_name
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -29,7 +35,7 @@ def compare(
     slugs: tuple[str, ...], env: str | None, take: str | None, yes: bool, as_json: bool
 ) -> None:
     """Show what was edited, binned or deleted on the site since pseo sent it."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     env = env or live_name(workspace.settings.publish) or "live"
     if take and len(slugs) != 1:
         raise InputError("--take decides one article at a time. Name its slug.")

@@ -4,9 +4,14 @@ import click
 
 from steps.build.selection import Selection
 from steps.cli.csv_output import csv_option, print_csv
-from steps.cli.options import json_option, print_json, print_table, selection_options
+from steps.cli.options import (
+    json_option,
+    open_workspace,
+    print_json,
+    print_table,
+    selection_options,
+)
 from steps.engine.store.costs import GROUPS, Spending, ledger_rows, spent_by
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -19,7 +24,7 @@ def costs(
     selection: Selection, groups: tuple[str, ...], calls: bool, as_csv: bool, as_json: bool
 ) -> None:
     """Show what was spent, by article unless --by says otherwise."""
-    workspace, groups = Workspace.find(), groups or ("article",)
+    workspace, groups = open_workspace(), groups or ("article",)
     slugs = None if selection.is_everything else [row.slug for row in selection.rows(workspace)]
     total = spent_by(workspace.store, (), slugs)[()]
     grouped = {} if calls else spent_by(workspace.store, groups, slugs)

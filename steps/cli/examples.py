@@ -144,6 +144,13 @@ EXAMPLES = {
         "See this year's results": "--since 2026-01-01",
         "Export them by pillar": "--csv --by pillar",
     },
+    "sync": {
+        "Send your edits, and take in the team's": "",
+        "Hold everything here, as before leaving the remote": "--all",
+    },
+    "gc": {
+        "See what would be removed": "--dry-run",
+    },
     "backup": {
         "Keep a copy outside the workspace": "../site-backup.sqlite",
     },

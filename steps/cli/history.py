@@ -11,6 +11,7 @@ from steps.cli.options import (
     complete_slug,
     confirm,
     json_option,
+    open_workspace,
     print_json,
     print_table,
     selection_options,
@@ -37,7 +38,7 @@ def history(
     as_json: bool,
 ) -> None:
     """List, compare and restore an article's versions."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     cache = planning.open_cache(workspace)
     if not (found := versions.versions(cache, slug)):
         workspace.row(slug)  # A removed row keeps its history; an unknown slug is an error.
@@ -81,7 +82,7 @@ def _chosen(workspace: Workspace, selection: Selection) -> list[Row]:
 @yes_option
 def reset(selection: Selection, only: tuple[str, ...], yes: bool) -> None:
     """Unpin edited files, so that a build generates them again. Edits stay in the history."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     rows, cache = _chosen(workspace, selection), planning.open_cache(workspace)
     if not selection.slugs:
         confirm(f"Unpin {count(len(rows), 'article')}?", yes)
@@ -100,7 +101,7 @@ def retry(
     context: click.Context, selection: Selection, cover: bool, no_build: bool, yes: bool
 ) -> None:
     """Buy a new draft. An article that stopped for another reason only goes on from there."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     rows, cache = _chosen(workspace, selection), planning.open_cache(workspace)
     if not selection.slugs:
         confirm(f"Retry {count(len(rows), 'article')}? A new draft is paid for again.", yes)

@@ -15,6 +15,7 @@ from steps.build.selection import Selection
 from steps.cli.options import (
     confirm,
     json_option,
+    open_workspace,
     print_json,
     print_table,
     selection_options,
@@ -24,7 +25,6 @@ from steps.editorial.ideas import MOST, USUAL, IdeaOrder, prices_to_write
 from steps.editorial.outlines import OutlineOrder
 from steps.engine.store.costs import last_entry
 from steps.graph import ANALYSIS
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -40,7 +40,7 @@ def ideas(seed: tuple[str, ...], limit: int, dry_run: bool, yes: bool, as_json: 
 
     The price is shown first. What keywords.csv or the link bank covers is left out.
     """
-    workspace = Workspace.find()
+    workspace = open_workspace()
     order = IdeaOrder(workspace, " ".join(seed), limit)
     price = "free" if order.is_free else price_range(order.price)
     click.echo(f"Price of finding up to {count(limit, 'idea')}: {price}.", err=True)
@@ -76,7 +76,7 @@ def outline(selection: Selection, yes: bool, as_json: bool) -> None:
     """
     if selection.is_everything:
         raise click.UsageError("Name the slugs, or choose with --pillar, --cluster or --status.")
-    workspace = Workspace.find()
+    workspace = open_workspace()
     rows, since = replace(selection, limit=None).rows(workspace), last_entry(workspace.store)
     order = OutlineOrder(workspace, rows, selection.limit)
     if order.problem:

@@ -8,11 +8,10 @@ from typing import Any
 
 import click
 
-from steps.cli.options import complete_slug, json_option, print_json, print_table
+from steps.cli.options import complete_slug, json_option, open_workspace, print_json, print_table
 from steps.editorial.imports.keyword_export import Reading
 from steps.editorial.imports.keyword_import import KeywordImport, import_keywords
 from steps.editorial.picking import Filter, add_keyword, most_searched, pick
-from steps.workspace import Workspace
 from steps.workspace.row import Row
 from steps.workspace.sheets.sheet_file import read_limited
 
@@ -102,7 +101,7 @@ def add(words: Sequence[str], sources: Sequence[str], as_json: bool, **columns: 
     """Add a keyword to keywords.csv, to be written by the next build."""
     if len(words) > 1 and any(" " in word for word in words):
         raise click.UsageError("Add one keyword at a time. `pseo import` reads a list of them.")
-    workspace = Workspace.find()
+    workspace = open_workspace()
     added = add_keyword(
         workspace,
         " ".join(words),
@@ -134,7 +133,7 @@ def import_(file: Path, wanted: Filter, update: bool, as_json: bool, **reading: 
     FILE is an export from Ahrefs, Semrush, Keyword Planner or Search Console, any other CSV, TSV,
     xlsx or zip, or a list with one keyword a line.
     """
-    workspace = Workspace.find()
+    workspace = open_workspace()
     report = import_keywords(
         workspace.root,
         workspace.store,
@@ -179,7 +178,7 @@ def pick_(
     names: Sequence[str], wanted: Filter, everything: bool, as_json: bool, **group: str | None
 ) -> None:
     """Turn ideas into work, by slug, keyword or filter. With none of these, list the ideas."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     picking = bool(names or everything or any(group.values()) or wanted.narrows)
     if picking:
         rows = pick(workspace.root, workspace.store, wanted, names, **group)

@@ -12,9 +12,8 @@ from steps.base.errors import InputError
 from steps.cli.keywords import print_mapping, table_options
 from steps.cli.links_report import report
 from steps.cli.links_suggest import suggest
-from steps.cli.options import json_option, print_json, print_table
+from steps.cli.options import json_option, open_workspace, print_json, print_table
 from steps.editorial.imports.bank_import import BankImport, BankOptions, import_links
-from steps.workspace import Workspace
 from steps.workspace.linkbank import IMPORTED
 
 
@@ -38,7 +37,7 @@ def import_(source: str, as_json: bool, **options: Any) -> None:
     SOURCE is the address of a site or its sitemap, a folder of Markdown posts, or a file: a
     sitemap, a Screaming Frog export, any table with a url column, or a list of addresses.
     """
-    workspace = Workspace.find()
+    workspace = open_workspace()
     online = source.lower().startswith(("http://", "https://"))
     if not online and not Path(source).exists():
         raise InputError(f"{source} is no file or folder. For a site, start with https://.")

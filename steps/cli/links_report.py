@@ -7,9 +7,8 @@ from dataclasses import asdict
 import click
 
 from steps.base.messages import count
-from steps.cli.options import json_option, print_json, print_table
+from steps.cli.options import json_option, open_workspace, print_json, print_table
 from steps.reports.link_report import LinkReport, link_report
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -18,7 +17,7 @@ from steps.workspace import Workspace
 @json_option
 def report(check: bool, limit: int, as_json: bool) -> None:
     """Show the most-linked pages, and the orphans that nothing links to."""
-    found = link_report(Workspace.find(), check=check)
+    found = link_report(open_workspace(), check=check)
     if as_json:
         print_json(asdict(found))
     else:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from steps.base.messages import count, printable
-from steps.cli.options import complete_slug, json_option, print_json, print_table
-from steps.workspace import Workspace
+from steps.cli.options import complete_slug, json_option, open_workspace, print_json, print_table
 from steps.workspace.sheets.cells import to_cell
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def suggest(
     from steps.editorial.link_proposals import propose_links
     from steps.editorial.link_suggestions import Suggester, Suggestion
 
-    workspace = Workspace.find()
+    workspace = open_workspace()
     suggester, cache = Suggester(workspace), open_cache(workspace)
     found: list[Suggestion] = []
     proposed = 0

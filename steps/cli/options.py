@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,9 @@ from steps.base.errors import InputError
 from steps.base.files import to_json
 from steps.base.messages import printable
 from steps.build.selection import STATUSES, Selection
+
+if TYPE_CHECKING:
+    from steps.workspace import Workspace
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Answer yes to any question.")
@@ -71,3 +74,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         for line in lines
     )
     click.echo("\n".join(line.rstrip() for line in padded))
+
+
+def open_workspace() -> "Workspace":
+    """The one that the command is run in, in step with its remote until the command ends."""
+    from steps.sync import synced
+    from steps.workspace import Workspace
+
+    workspace = Workspace.find()
+    click.get_current_context().with_resource(synced(workspace))
+    return workspace

@@ -12,7 +12,7 @@ from steps.base.messages import printable
 from steps.build.planning import price_range
 from steps.cli.build import build
 from steps.cli.keywords import table_options
-from steps.cli.options import confirm, json_option, print_json, yes_option
+from steps.cli.options import confirm, json_option, open_workspace, print_json, yes_option
 from steps.cli.revisions import by_option
 from steps.editorial import opportunity as acting
 from steps.editorial.imports.search_import import (
@@ -21,7 +21,6 @@ from steps.editorial.imports.search_import import (
     import_search_export,
 )
 from steps.reports.performance.opportunities import find_opportunities
-from steps.workspace import Workspace
 from steps.workspace.search_data import remove_import
 from steps.workspace.sheets.sheet_file import read_limited
 
@@ -48,7 +47,7 @@ def import_(
 
     FILE is Search Console's zip, xlsx or CSV export, or a table from Looker Studio or the API.
     """
-    workspace, data = Workspace.find(), read_limited(file)
+    workspace, data = open_workspace(), read_limited(file)
     reading = SearchReading(start and start.date(), end and end.date(), **options)
     try:
         kept, message = import_search_export(workspace, file.name, data, reading)
@@ -74,7 +73,7 @@ def take(context: click.Context, name: str, by: str, yes: bool) -> None:
 
     A text that someone has edited or approved gets a proposal. No live page changes.
     """
-    workspace = Workspace.find()
+    workspace = open_workspace()
     found = find_opportunities(workspace).named(name)
     if found.slug and found.action:
         price = price_range(acting.price(workspace, found))
@@ -90,5 +89,5 @@ def take(context: click.Context, name: str, by: str, yes: bool) -> None:
 @click.argument("name", metavar="FILE_OR_ID")
 def remove(name: str) -> None:
     """Stop counting an export that was imported."""
-    removed = remove_import(Workspace.find().store, name)
+    removed = remove_import(open_workspace().store, name)
     click.echo(f"Removed {removed.file}, for {removed.period}.")

@@ -11,7 +11,13 @@ from steps.build import planning
 from steps.build.selection import Selection
 from steps.cli.build import until_option
 from steps.cli.csv_output import csv_option, print_csv, usd
-from steps.cli.options import json_option, print_json, print_table, selection_options
+from steps.cli.options import (
+    json_option,
+    open_workspace,
+    print_json,
+    print_table,
+    selection_options,
+)
 from steps.engine.plan import Plan
 from steps.reports.forecast import Forecast
 from steps.workspace import Workspace
@@ -30,7 +36,7 @@ def plan(selection: Selection, until: str | None, tasks: bool, as_csv: bool, as_
     """Show what a build would run, why and at what price. No request is made."""
     if tasks and as_csv:
         raise click.UsageError("--csv has a row for each article. For each stage, use --json.")
-    workspace = Workspace.find()
+    workspace = open_workspace()
     forecast = Forecast.of(workspace, selection, until)
     if as_json:
         return print_json(forecast.data())

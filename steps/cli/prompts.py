@@ -3,9 +3,8 @@
 import click
 
 from steps.base.messages import count, printable, some
-from steps.cli.options import json_option, print_json
+from steps.cli.options import json_option, open_workspace, print_json
 from steps.editorial.prompt_update import update_prompts
-from steps.workspace import Workspace
 
 
 @click.group()
@@ -22,7 +21,7 @@ def update(rewrite: bool, dry_run: bool, as_json: bool) -> None:
 
     Finished articles stay as they are unless you give --rewrite.
     """
-    done = update_prompts(Workspace.find(), rewrite=rewrite, dry_run=dry_run)
+    done = update_prompts(open_workspace(), rewrite=rewrite, dry_run=dry_run)
     if as_json:
         print_json(vars(done))
         return

@@ -10,12 +10,18 @@ import click
 from steps.base.messages import count, printable, some
 from steps.build.planning import open_cache
 from steps.build.selection import Selection
-from steps.cli.options import confirm, json_option, print_json, selection_options, yes_option
+from steps.cli.options import (
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    selection_options,
+    yes_option,
+)
 from steps.editorial.objections import with_objections
 from steps.publishing import approval, release
 from steps.publishing.results import ReleaseReport, ReleaseResult
 from steps.settings.publish import STAGING, live_name
-from steps.workspace import Workspace
 from steps.workspace.releases.built_article import BuiltArticle
 
 dry_run_option = click.option(
@@ -31,7 +37,7 @@ dry_run_option = click.option(
 @json_option
 def approve(selection: Selection, by: str, renew: bool, yes: bool, as_json: bool) -> None:
     """Approve an article's exact text, metadata and cover for publishing, and pin it."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     rows = selection.rows_or_none(workspace)
 
     def ask(number: int) -> None:
@@ -71,7 +77,7 @@ def approve(selection: Selection, by: str, renew: bool, yes: bool, as_json: bool
 @json_option
 def unapprove(selection: Selection, yes: bool, as_json: bool) -> None:
     """Withdraw an approval, so that the article cannot go live until it is approved again."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     rows = selection.rows_or_none(workspace)
     if rows and not selection.slugs:
         confirm(f"Withdraw the approval of {count(len(rows), 'article')}?", yes)
@@ -102,7 +108,7 @@ def publish(
     as_json: bool,
 ) -> None:
     """Send articles to staging, or approved ones to a live site. Nothing is bought."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     report = release.publish(
         workspace,
         selection,
@@ -137,7 +143,7 @@ def unpublish(
     selection: Selection, env: str, force: bool, dry_run: bool, yes: bool, as_json: bool
 ) -> None:
     """Take articles down, with the links to them. A post becomes a draft; a file is removed."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     report = release.unpublish(
         workspace,
         selection,

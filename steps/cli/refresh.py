@@ -11,9 +11,15 @@ from steps.base.messages import count, printable
 from steps.build.planning import price_range
 from steps.build.selection import Selection
 from steps.cli.build import build
-from steps.cli.options import confirm, json_option, print_json, selection_options, yes_option
+from steps.cli.options import (
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    selection_options,
+    yes_option,
+)
 from steps.editorial import refresh as refreshing
-from steps.workspace import Workspace
 
 OUTCOMES = {
     "kept": "no material change, so the text is kept",
@@ -47,7 +53,7 @@ def refresh(
     as_json: bool,
 ) -> None:
     """Research articles again and say what changed. New text is bought only if that matters."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     if selection.is_everything and older_than is None:
         raise InputError("Name the slugs, or choose articles with --older-than DAYS or a filter.")
     rows = refreshing.due(workspace, selection, older_than)

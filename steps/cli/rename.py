@@ -5,12 +5,18 @@ import sys
 import click
 
 from steps.base.messages import count, printable, some
-from steps.cli.options import complete_slug, confirm, json_option, print_json, yes_option
+from steps.cli.options import (
+    complete_slug,
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    yes_option,
+)
 from steps.cli.publish import describe_result, dry_run_option
 from steps.publishing import removal
 from steps.publishing import rename as renaming
 from steps.publishing.results import ReleaseReport, ReleaseResult
-from steps.workspace import Workspace
 
 
 @click.command()
@@ -25,7 +31,7 @@ def rename(old: str, new: str, yes: bool, as_json: bool) -> None:
         if urls:
             confirm(f"Move {some(urls)} to the slug {new}?", yes)
 
-    report = renaming.rename(Workspace.find(), old, new, ask)
+    report = renaming.rename(open_workspace(), old, new, ask)
     unfinished = " Once the above is mended, run this command again." * (not report.ok)
     _finish(report, f"{old} is now {new}.{unfinished}", as_json)
 
@@ -47,7 +53,7 @@ def remove(
         down = f", and take down {some(urls)}" if urls else ""
         confirm(f"Remove {count(len(slugs), 'row')} ({some(list(slugs))}){down}?", yes)
 
-    workspace = Workspace.find()
+    workspace = open_workspace()
     report = removal.remove(workspace, slugs, redirect, force=force, dry_run=dry_run, confirm=ask)
     gone = sorted({*slugs} - {row.slug for row in workspace.rows})
     summary = f"Removed {some(gone)}. To undo that, put the row back with its `slug`."

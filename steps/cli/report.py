@@ -9,11 +9,10 @@ import click
 
 from steps.base.messages import count, printable, some
 from steps.cli.csv_output import csv_option, print_csv, usd
-from steps.cli.options import json_option, print_json, print_table
+from steps.cli.options import json_option, open_workspace, print_json, print_table
 from steps.reports.performance.earnings import Account, Earnings
 from steps.reports.performance.opportunities import OpportunityFinder
 from steps.reports.performance.thresholds import TITLES
-from steps.workspace import Workspace
 
 PAGES_SHOWN, OPPORTUNITIES_SHOWN = 20, 5
 TAKE = "pseo performance take "  # An id follows, never text from an export.
@@ -42,7 +41,7 @@ def report(
     """Show what was published, what it cost and earned in search, and what to do next."""
     if by and not as_csv:
         raise click.UsageError("--by goes with --csv.")
-    earnings = Earnings(Workspace.find(), since and since.date())
+    earnings = Earnings(open_workspace(), since and since.date())
     if as_csv and by != "opportunity":
         return _print_csv(by or "page", earnings.data()[f"{by or 'page'}s"])
     finder = OpportunityFinder(earnings.workspace, earnings.tables, earnings.addresses)

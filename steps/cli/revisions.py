@@ -16,7 +16,14 @@ from steps.build.free_rebuild import follow_edits
 from steps.build.planning import open_cache
 from steps.build.selection import Selection
 from steps.cli.build import build
-from steps.cli.options import confirm, json_option, print_json, selection_options, yes_option
+from steps.cli.options import (
+    confirm,
+    json_option,
+    open_workspace,
+    print_json,
+    selection_options,
+    yes_option,
+)
 from steps.content.revision.proposal import Proposal
 from steps.editorial import proposals as deciding
 from steps.editorial.editing import Conflict
@@ -54,7 +61,7 @@ def revise(
 
     A text that someone has edited or approved gets a proposal. Any other is changed at once.
     """
-    workspace = Workspace.find()
+    workspace = open_workspace()
     if selection.is_everything:
         raise InputError("Name the slugs, or choose articles with --status, --pillar or --cluster.")
     rows = selection.rows(workspace)
@@ -75,7 +82,7 @@ def revise(
 @json_option
 def proposals(selection: Selection, as_json: bool) -> None:
     """Show the edits that wait for you, each with its reason and evidence."""
-    found = _waiting(Workspace.find(), selection)
+    found = _waiting(open_workspace(), selection)
     if as_json:
         listed = [{"slug": slug} | each.data() for slug in found for each in found[slug]]
         print_json({"proposals": listed})
@@ -130,7 +137,7 @@ def accept(
     """Apply proposed edits. A live page changes only when you publish it again."""
     from steps.publishing.approval import approve_all
 
-    workspace = Workspace.find()
+    workspace = open_workspace()
     cache, slugs = open_cache(workspace), _to_decide(workspace, selection, ids, "Accept", yes)
     results = _decide(slugs, lambda slug: deciding.accept(workspace, cache, slug, ids, by, force))
     rows = [workspace.row(result["slug"]) for result in results if result["edits"]]
@@ -155,7 +162,7 @@ def accept(
 @json_option
 def reject(selection: Selection, ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Drop proposed edits. The text and its approval stand, and it is no longer outdated."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     cache, slugs = open_cache(workspace), _to_decide(workspace, selection, ids, "Reject", yes)
     results = _decide(slugs, lambda slug: deciding.reject(workspace, cache, slug, ids))
     _report(results, "rejected", as_json)

@@ -8,8 +8,13 @@ from steps.base.messages import count
 from steps.build.selection import Selection
 from steps.build.status import ArticleStatus, near_duplicate_pairs, statuses
 from steps.cli.csv_output import csv_option, print_csv, usd
-from steps.cli.options import json_option, print_json, print_table, selection_options
-from steps.workspace import Workspace
+from steps.cli.options import (
+    json_option,
+    open_workspace,
+    print_json,
+    print_table,
+    selection_options,
+)
 from steps.workspace.releases.orphans import describe_orphans, orphans
 from steps.workspace.store_id import require_store
 
@@ -23,7 +28,7 @@ COLUMNS = "slug keyword pillar cluster status review place spent_usd unpriced_ca
 @json_option
 def status(selection: Selection, as_csv: bool, as_json: bool) -> None:
     """Show where each article stands."""
-    workspace = Workspace.find()
+    workspace = open_workspace()
     require_store(workspace.root, workspace.store)
     for line in describe_orphans(workspace.store, workspace.rows):
         click.echo(line, err=as_json or as_csv)
@@ -55,7 +60,7 @@ def status(selection: Selection, as_csv: bool, as_json: bool) -> None:
         tally.update(row.state for row in workspace.rows if row.state != "write")
     tally.update(
         s
-        for s in ("approved", "published", "behind", "withdrawn", "outdated")
+        for s in ("approved", "published", "behind", "withdrawn", "outdated", "conflict")
         for a in articles
         if a.has(s)
     )
@@ -82,5 +87,6 @@ def _notes(article: ArticleStatus) -> str:
         notes.append(f"{name}: {copy.state}{day}{', behind' * copy.behind}")
     notes += [f"{name}: withdrawn" for name in article.release.withdrawn]
     notes += [f"outdated: {change[:160]}" for change in article.release.outdated[:1]]
+    notes += [f"conflict: {each}" for each in article.release.conflicts[-1:]]
     notes.append(cause and f"{article.stage}: {cause}")
     return "; ".join(filter(None, notes))

@@ -9,8 +9,13 @@ import click
 from steps.base.messages import count, printable
 from steps.base.money import Estimate, dollars
 from steps.build.selection import Selection
-from steps.cli.options import json_option, print_json, print_table, selection_options
-from steps.workspace import Workspace
+from steps.cli.options import (
+    json_option,
+    open_workspace,
+    print_json,
+    print_table,
+    selection_options,
+)
 from steps.workspace.variant import variant_of
 
 
@@ -39,7 +44,7 @@ def try_(
     from steps.editorial.trial import build_pairs, choose_pairs
     from steps.reports.trial_report import pair_data, write_page
 
-    workspace = Workspace.find()
+    workspace = open_workspace()
     variant = variant_of(workspace, prompts, changes)
     pairs = choose_pairs(workspace, variant, selection)
     slugs, estimate = [p.row.slug for p in pairs], sum((p.estimate for p in pairs), Estimate())

@@ -1,6 +1,5 @@
 """A person's changes to an article, made as they would be in cache/, with a check for conflicts."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,16 +9,12 @@ from steps.base.errors import InputError, PseoError
 from steps.base.files import decode, digest, fingerprint, write_atomically
 from steps.content.check_report import FINDINGS
 from steps.content.markdown.article_files import (
-    content_file,
-    metadata_file,
-    read_fields,
     split_front_matter,
-    split_title,
     with_front_matter,
 )
+from steps.content.markdown.text_files import files_of, text_in, tidied
 from steps.content.merge import merge
 from steps.content.model import Article
-from steps.content.rules.context import METADATA
 from steps.engine.cache import Cache
 from steps.engine.store.change_log import ACCEPTED, NOTES, REFUSED
 from steps.graph import IMAGE, QUALITY_CHECK
@@ -48,15 +43,6 @@ def current_file(cache: Cache, slug: str, name: str) -> bytes | None:
     return cache.store.blob(blob) if blob else None
 
 
-def text_in(files: Mapping[str, bytes], slug: str) -> Article:
-    """A missing title or description reads as blank, so that it can be mended."""
-    content, metadata = (
-        decode(files.get(name, b""), f"cache/{slug}/{name}") for name in QUALITY_CHECK.editable
-    )
-    (title, body), fields = split_title(content), read_fields(metadata)
-    return Article(title, fields.get("meta_title", ""), fields.get("meta_description", ""), body)
-
-
 def text_files(cache: Cache, slug: str) -> dict[str, bytes]:
     found = {name: current_file(cache, slug, name) for name in QUALITY_CHECK.editable}
     return {name: data for name, data in found.items() if data}
@@ -65,12 +51,6 @@ def text_files(cache: Cache, slug: str) -> dict[str, bytes]:
 def current_text(cache: Cache, slug: str) -> Article | None:
     files = text_files(cache, slug)
     return text_in(files, slug) if filenames.CONTENT in files else None
-
-
-def tidied(text: Article) -> Article:
-    lines = {part: " ".join(getattr(text, part).split()) for part in METADATA}
-    body = re.sub(r"\r\n?", "\n", text.body).lstrip("\n").rstrip()
-    return Article(**lines, body=f"{body}\n")
 
 
 def version_of(text: Article) -> str:
@@ -107,11 +87,6 @@ def earlier_text(cache: Cache, slug: str, version: str) -> Article | None:
     return None
 
 
-def _files_of(text: Article) -> dict[str, bytes]:
-    files = {filenames.CONTENT: content_file(text), filenames.METADATA: metadata_file(text)}
-    return {name: content.encode() for name, content in files.items()}
-
-
 def _log(
     cache: Cache, slug: str, files: Mapping[str, bytes], origin: str, by: str, note: str = ""
 ) -> int:
@@ -134,7 +109,7 @@ def write_text(
     """
     with cache.store.transaction(durable=True):
         cache.adopt_edits(slug)
-        files = files or _files_of(text)
+        files = files or files_of(text)
         _log(cache, slug, files, origin, by, note)
         for name, data in files.items():
             write_atomically(cache.targets.cache / slug / name, data)
@@ -167,7 +142,7 @@ def save_text(
             write_text(cache, slug, text, by=by, note=note)
             also = "" if base == current else ", together with the changes made while you edited"
             return Saved(version_of(_existing_text(cache, slug)), f"Saved{also}.")
-        kept = _log(cache, slug, _files_of(text), REFUSED, by, note)
+        kept = _log(cache, slug, files_of(text), REFUSED, by, note)
     raise Conflict(
         "The same part was changed while you were editing, so your edit has not replaced it. "
         f"Yours is kept in the history, as version {kept}.",

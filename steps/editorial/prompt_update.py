@@ -37,8 +37,7 @@ def update_prompts(workspace: Workspace, *, rewrite: bool, dry_run: bool) -> Pro
                 theirs.splitlines(), ours.splitlines(), *labels, lineterm=""
             )
             edited[name] = "\n".join(lines)
-    lock = locking.acquire(workspace)
-    try:
+    with locking.locked(workspace):
         cache, rows = open_cache(workspace), workspace.rows
         with workspace.store.transaction(durable=True, rehearsal=dry_run):
             if fresh:
@@ -48,8 +47,6 @@ def update_prompts(workspace: Workspace, *, rewrite: bool, dry_run: bool) -> Pro
         # Only now, so that a crash leaves no article stale.
         for name, data in () if dry_run else fresh.items():
             write_atomically(workspace.root / "prompts" / name, data)
-    finally:
-        lock.release()
     return PromptUpdate(list(fresh), edited, slugs)
 
 

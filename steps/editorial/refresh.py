@@ -64,16 +64,18 @@ def search_estimate(workspace: Workspace, rows: Sequence[Row]) -> Estimate:
 
 def refresh(workspace: Workspace, rows: Sequence[Row]) -> list[Refreshed]:
     """Buys searches, within the budget, and no text: that is left to the next build."""
-    lock, purchases = locking.acquire(workspace), open_purchases(workspace)
-    purchases.budget.workers = workspace.settings.build.jobs
-    runner = StageRunner(open_cache(workspace), purchases, workspace.settings.build.stage_seconds)
-    pool = ThreadPoolExecutor(purchases.budget.workers)
-    try:
-        return list(pool.map(partial(_refresh, workspace, runner), rows))
-    finally:
-        purchases.stop()  # After Ctrl-C, the calls in flight are saved and no other starts.
-        pool.shutdown(cancel_futures=True)
-        lock.release()
+    with locking.locked(workspace):
+        purchases = open_purchases(workspace)
+        purchases.budget.workers = workspace.settings.build.jobs
+        runner = StageRunner(
+            open_cache(workspace), purchases, workspace.settings.build.stage_seconds
+        )
+        pool = ThreadPoolExecutor(purchases.budget.workers)
+        try:
+            return list(pool.map(partial(_refresh, workspace, runner), rows))
+        finally:
+            purchases.stop()  # After Ctrl-C, the calls in flight are saved and no other starts.
+            pool.shutdown(cancel_futures=True)
 
 
 def _refresh(workspace: Workspace, runner: StageRunner, row: Row) -> Refreshed:

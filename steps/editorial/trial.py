@@ -110,28 +110,28 @@ def _changed_pairs(workspace: Workspace, variant: Workspace, rows: list[Row]) ->
 
 def build_pairs(variant: Workspace, pairs: list[Pair], on_end: Callable[[Pair], None]) -> Spending:
     """Fills in the sides that have a plan, within the budget."""
-    lock, purchases = locking.acquire(variant), open_purchases(variant)
-    settings, since = variant.settings.build, last_entry(variant.store)
-    purchases.budget.workers = min(settings.jobs, len(pairs))
-    purchases.budget.expected = {pair.row.slug: pair.estimate.high_micro_usd for pair in pairs}
+    with locking.locked(variant):
+        purchases = open_purchases(variant)
+        settings, since = variant.settings.build, last_entry(variant.store)
+        purchases.budget.workers = min(settings.jobs, len(pairs))
+        purchases.budget.expected = {pair.row.slug: pair.estimate.high_micro_usd for pair in pairs}
 
-    def build(pair: Pair) -> Pair:
+        def build(pair: Pair) -> Pair:
+            try:
+                for side in (pair.current, pair.variant):
+                    _build_side(side, pair.overrides, purchases, settings.stage_seconds)
+            finally:
+                purchases.budget.release(pair.row.slug)
+            return pair
+
+        pool = ThreadPoolExecutor(purchases.budget.workers)
         try:
-            for side in (pair.current, pair.variant):
-                _build_side(side, pair.overrides, purchases, settings.stage_seconds)
+            for pair in pool.map(build, pairs):
+                on_end(pair)
+            return spent_since(variant.store, since)
         finally:
-            purchases.budget.release(pair.row.slug)
-        return pair
-
-    pool = ThreadPoolExecutor(purchases.budget.workers)
-    try:
-        for pair in pool.map(build, pairs):
-            on_end(pair)
-        return spent_since(variant.store, since)
-    finally:
-        purchases.stop()  # After Ctrl-C, the calls in flight are saved and no other starts.
-        pool.shutdown(cancel_futures=True)
-        lock.release()
+            purchases.stop()  # After Ctrl-C, the calls in flight are saved and no other starts.
+            pool.shutdown(cancel_futures=True)
 
 
 def _build_side(side: Side, overrides: Overrides, purchases: Purchases, seconds: float) -> None:

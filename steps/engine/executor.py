@@ -12,8 +12,10 @@ from steps.base.error_messages import EXPECTED, explain, is_disk_full
 from steps.base.errors import (
     ContentFailure,
     DamagedStore,
+    LeasedElsewhere,
     Postponed,
     RejectedReply,
+    RemoteUnreachable,
     WaitingForBatch,
 )
 from steps.base.files import fingerprint, without_conflicts
@@ -45,6 +47,9 @@ class Executor:
     waiting_rewrites: set[str] = field(default_factory=set)
     on_result: Callable[[str, Stage, StageResult], None] = lambda slug, stage, result: None
     on_article_end: Callable[[str], None] = lambda slug: None
+    before_stage: Callable[[str], None] = lambda slug: None
+    # Articles that another machine has, or that need a remote which does not answer.
+    set_aside: dict[str, Failure] = field(default_factory=dict)
     failures: dict[str, Failure] = field(default_factory=dict)
     waiting_for_batch: set[str] = field(default_factory=set)
     _ended: dict[str, set[str]] = field(default_factory=dict)
@@ -62,6 +67,8 @@ class Executor:
     def is_current(self, slug: str, stage: Stage) -> bool:
         if self._early.has_started(slug, stage):
             return False  # Its task waits for it, and reports it.
+        if slug in self.set_aside:
+            return True
         assessment, _, _ = self.assess(slug, stage)
         return self.cache.in_place(slug, assessment) and assessment.record.status == "completed"
 
@@ -80,7 +87,12 @@ class Executor:
 
     def _build_or_give_up(self, slug: str, stage: Stage) -> Failure | None:
         try:
-            failure = self._build(slug, stage)
+            self.purchases.raise_if_stopping()
+            self.before_stage(slug)
+            failure = None if slug in self.set_aside else self._build(slug, stage)
+        except (LeasedElsewhere, RemoteUnreachable) as error:
+            self.set_aside[slug] = Failure(stage.name, "pending", explain(error))
+            failure = None
         except Exception as error:
             failure = self._give_up(slug, stage, error)
         if failure and (failure.status == "failed" or slug not in self.failures):
@@ -91,9 +103,10 @@ class Executor:
 
     def build_in_order(self, slug: str) -> Failure | None:
         """The article's stages one after another, for a caller that needs no scheduler."""
+        self._ended.pop(slug, None)
         for name in self.plans[slug].tasks:
             stage = self.cache.graph.by_name[name]
-            if failure := self.build(slug, stage):
+            if failure := self.build(slug, stage) or self.set_aside.get(slug):
                 return failure
             self.end(slug, stage)
         return None
@@ -124,7 +137,6 @@ class Executor:
         return self.cache.records.record(slug, stage.name).status == "running"
 
     def _build(self, slug: str, stage: Stage) -> Failure | None:
-        self.purchases.raise_if_stopping()
         while True:  # Goes round again when a person saves an edit in the meantime.
             for other in self.cache.graph.stages:
                 if other is stage or {*other.editable} & {*stage.held_by}:
@@ -212,5 +224,7 @@ class Executor:
         except Exception as error:
             ending = "postponed" if isinstance(error, Postponed) else "failed"
             records.end_attempt(number, ending, explain(error))
+            if isinstance(error, RemoteUnreachable):
+                self.cache.mark(slug, stage, status="pending")
             raise
         records.end_attempt(number, "failed" if attempt.failed else "completed")

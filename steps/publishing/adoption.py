@@ -13,17 +13,18 @@ from steps.base.files import digest
 from steps.base.slow_work import counted, working
 from steps.base.urls import page_key, page_name
 from steps.build.first_build import FirstBuild
-from steps.build.free_rebuild import exclusively
 from steps.content.markdown import SHORTCODE, blocks
 from steps.content.markdown.article_files import content_file, draft_file
 from steps.content.markdown.comments import without_comments
+from steps.content.markdown.text_files import tidied
 from steps.content.model import Article
-from steps.editorial.editing import tidied, write_text
+from steps.editorial.editing import write_text
 from steps.editorial.refresh import REFRESHED
 from steps.engine.cache import Cache
 from steps.engine.cache_files import NOTICES
 from steps.engine.store.releases import ADOPTED
 from steps.publishing.approval import record_approval
+from steps.publishing.release_lease import releasing
 from steps.publishing.results import ReleaseReport
 from steps.publishing.sender import Sender
 from steps.publishing.targets.target import ExistingPost, Unreadable
@@ -63,7 +64,7 @@ def adopt(
     """Every published post, unless `names` has URLs, slugs or files. The site is only read."""
     if env == STAGING:
         raise InputError("Posts are adopted from a live site, and not from staging.")
-    with exclusively(workspace) as cache:
+    with releasing(workspace, dry_run) as cache:
         sender = Sender(workspace, cache, env, force=False)
         found = _chosen(sender.target.existing(list(map(page_name, names)), pattern), names)
         rows = {row.slug for row in workspace.rows} if (workspace.root / FILE).exists() else set()

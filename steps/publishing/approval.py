@@ -8,7 +8,7 @@ from steps.base.slow_work import counted
 from steps.build.free_rebuild import exclusively, rebuild_for_free
 from steps.build.planning import open_cache, plan_row
 from steps.engine.cache import Cache
-from steps.engine.store.releases import APPROVAL
+from steps.engine.store.releases import APPROVAL, CONFLICTS
 from steps.graph import ARTICLE, IMAGE, QUALITY_CHECK
 from steps.workspace import Workspace
 from steps.workspace.releases.built_article import BuiltArticle
@@ -118,5 +118,6 @@ def record_approval(cache: Cache, slug: str, by: str) -> Approval:
     approval = Approval(by, timestamp(), override, files, built.article)
     with cache.store.transaction(durable=True):
         cache.store.save_note(APPROVAL, slug, approval._asdict())
+        cache.store.delete_note(CONFLICTS, slug)
     cache.write_result_file(slug, ARTICLE)
     return approval

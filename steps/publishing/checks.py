@@ -13,7 +13,8 @@ from steps.base.remedies import Remedy
 from steps.build.free_rebuild import rebuild_for_free
 from steps.content.document import Document
 from steps.content.markdown import SHORTCODE
-from steps.editorial.editing import text_in, version_of
+from steps.content.markdown.text_files import text_in
+from steps.editorial.editing import version_of
 from steps.engine.store.records import Records
 from steps.graph import QUALITY_CHECK
 from steps.publishing.results import ReleaseResult

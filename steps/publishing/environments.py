@@ -6,6 +6,7 @@ from steps.base.errors import InputError, did_you_mean
 from steps.publishing.targets.folder import location
 from steps.publishing.targets.target import Destination, Target
 from steps.settings.publish import STAGING, Environment
+from steps.sync import leases_of
 from steps.workspace import Workspace
 
 # Each kind's module in targets/, and its class.
@@ -30,7 +31,8 @@ def destination(workspace: Workspace, name: str) -> Destination:
             did_you_mean(name, known) or f' Add [publish.{name}] with a `kind`, such as "static".'
         )
         raise InputError(f"pseo.toml has no environment `{name}`.{hint}")
-    return Destination(name, known[name], workspace.settings.site, workspace.root, workspace.store)
+    site, leases = workspace.settings.site, leases_of(workspace)
+    return Destination(name, known[name], site, workspace.root, workspace.store, leases)
 
 
 def open_target(workspace: Workspace, name: str) -> Target:

@@ -8,9 +8,9 @@ from datetime import date
 from steps.base.error_messages import EXPECTED
 from steps.base.errors import InputError
 from steps.base.messages import count, some
-from steps.build.free_rebuild import exclusively
 from steps.build.selection import Selection
 from steps.publishing.checks import refuse_unseen
+from steps.publishing.release_lease import releasing
 from steps.publishing.results import ReleaseReport, ReleaseResult
 from steps.publishing.sender import Sender
 from steps.settings.publish import STAGING, live_name
@@ -37,7 +37,7 @@ def publish(
 ) -> ReleaseReport:
     """Raises only when nothing could be sent."""
     report = ReleaseReport(notices=describe_orphans(workspace.store, workspace.rows))
-    with exclusively(workspace) as cache:
+    with releasing(workspace, dry_run) as cache:
         rows = rows_to_release(workspace, selection, env, report.notices)
         sender = Sender(workspace, cache, env, force)
         times = sender.timetable(per_day, start)
@@ -105,7 +105,7 @@ def unpublish(
     slugs = list(dict.fromkeys(selection.slugs))  # A row may have left keywords.csv.
     if selection != Selection(selection.slugs):
         slugs = [row.slug for row in selection.rows_or_none(workspace)]
-    with exclusively(workspace) as cache:
+    with releasing(workspace, dry_run) as cache:
         sender = Sender(workspace, cache, env, force)
         report = ReleaseReport([sender.check_withdrawal(slug) for slug in slugs])
         if dry_run:

@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from steps.base.errors import InputError
 from steps.base.slow_work import working
 from steps.base.urls import fragment_of, host_of, page_key
-from steps.build.free_rebuild import exclusively
 from steps.publishing.release import Confirm
+from steps.publishing.release_lease import releasing
 from steps.publishing.rename import rebuild_mended
 from steps.publishing.results import ReleaseReport, ReleaseResult
 from steps.publishing.sender import Sender
@@ -35,7 +35,7 @@ def remove(
     """The texts and their history stay, so a row that is put back costs nothing. One that could
     not be taken down keeps its row."""
     store, slugs = workspace.store, list(dict.fromkeys(slugs))
-    with exclusively(workspace) as cache:
+    with releasing(workspace, dry_run) as cache:
         posts = {slug: posts_of(store, slug) for slug in slugs}
         for slug in (slug for slug in slugs if not posts[slug]):
             workspace.row(slug)  # An unknown slug is an error.

@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from steps.base.errors import InputError
 from steps.base.slow_work import working
-from steps.build.free_rebuild import exclusively, rebuild_for_free
-from steps.build.renaming import move_records
+from steps.build.free_rebuild import rebuild_for_free
 from steps.engine.cache import Cache
 from steps.engine.store.releases import POSTS
 from steps.graph import RESEARCH
+from steps.publishing.release_lease import releasing
 from steps.publishing.results import ReleaseReport, ReleaseResult
 from steps.publishing.sender import Sender
 from steps.workspace import Workspace
 from steps.workspace.keywords import edit_keywords
+from steps.workspace.moving import move_records
 from steps.workspace.releases.journal import journalled
 from steps.workspace.releases.posts import posts_of, save_post
 from steps.workspace.slugs import SAFE, slugify
@@ -26,7 +27,7 @@ def rename(
 ) -> ReleaseReport:
     """`confirm` is given the public URLs that will change. It is safe to repeat."""
     store, report = workspace.store, ReleaseReport()
-    with exclusively(workspace) as cache:
+    with releasing(workspace) as cache:
         slugs = {row.slug for row in workspace.rows}
         resumes = old not in slugs and new in slugs and store.note(RENAMED, new) == old
         if not resumes:

@@ -17,6 +17,7 @@ from steps.base.slow_work import counted, working
 from steps.base.urls import page_key
 from steps.content.document import Document
 from steps.engine.cache import Cache
+from steps.engine.spending.leases import RELEASES
 from steps.engine.spending.rate_limits import FAULTS_IN_A_ROW, RateLimiter
 from steps.engine.spending.retries import Retries
 from steps.engine.store.releases import built_blobs
@@ -27,6 +28,7 @@ from steps.publishing.environments import environments, open_target
 from steps.publishing.indexnow import announce
 from steps.publishing.results import ReleaseReport, ReleaseResult
 from steps.publishing.schedule import slots
+from steps.publishing.take_downs import announced_take_down, their_take_down
 from steps.publishing.targets import library
 from steps.publishing.targets.site_copy import last_sent, stored_document
 from steps.publishing.targets.target import ChangedOnSite, Finished, Refused, Release
@@ -34,7 +36,13 @@ from steps.settings.publish import STAGING
 from steps.workspace import Workspace
 from steps.workspace.releases.digests import UNSEEN, digests_of
 from steps.workspace.releases.post import PUBLIC, Post, timestamp
-from steps.workspace.releases.posts import posts_in, posts_of, save_post, set_withdrawn
+from steps.workspace.releases.posts import (
+    posts_in,
+    posts_of,
+    save_post,
+    set_withdrawn,
+    withdrawn_from,
+)
 from steps.workspace.releases.redirects import add_redirect, drop_redirect
 from steps.workspace.row import Row
 
@@ -51,6 +59,7 @@ class Sender:
         self.workspace, self.cache, self.env, self.force = workspace, cache, env, force
         self.store = workspace.store
         self.target = open_target(workspace, env)
+        self._leases = self.target.destination.leases
         self._checked: dict[str, tuple[str, str]] = {}  # The blobs of the article and its cover.
         self._dead_links = DeadLinks(self.store, env)
         self._retrying = Retries(workspace.settings.build.retry_seconds)
@@ -102,6 +111,8 @@ class Sender:
         return results
 
     def _expect(self, slug: str, times: Iterator[str]) -> ReleaseResult:
+        if not self.force and (objection := their_take_down(self.store, self.env, slug)):
+            return ReleaseResult(slug, "refused", message=objection)
         holder, post = self.post(slug)
         at = post.published if post.state in PUBLIC else next(times)
         if at == self._now and post.published:  # An article that returns keeps its date.
@@ -139,6 +150,7 @@ class Sender:
             try:
                 for attempt in self._retrying(FAULTS_IN_A_ROW, TemporaryError):
                     with attempt, self._limiter.watching(result.slug):
+                        self._leases.require_held(RELEASES)
                         send(result)
             except EXPECTED as error:
                 result.action = "refused" if isinstance(error, Refused) else "failed"
@@ -174,7 +186,7 @@ class Sender:
         release = Release(
             document, data, self.store.blob(cover), is_new, result.at, modified, self._now, force
         )
-        sent = self.target.put(release, post, partial(save_post, self.store, holder, post))
+        sent = self.target.put(release, post, partial(self._announce, holder, post))
         post.modified, post.edition, post.unlinked = modified, new.edition, links.dead
         post.hold(document, article, cover)
         has_moved = "moving" in post.memo and post.state in PUBLIC and former not in ("", post.url)
@@ -197,10 +209,17 @@ class Sender:
     def withdraw(self, result: ReleaseResult) -> None:
         holder, post = self.post(result.slug)
         was_public = post.state_now == "published"
-        self.target.withdraw(post, partial(save_post, self.store, holder, post), self.force)
+        with announced_take_down(self.target.destination, post):
+            self.target.withdraw(post, partial(self._announce, holder, post), self.force)
         self._changed |= {post.url} if was_public else set()
         post.state = "withdrawn"
         self.save(post)
+
+    def _announce(self, holder: str, post: Post) -> None:
+        """Before a site is changed, so that whoever comes after a crash finds the post."""
+        save_post(self.store, holder, post)
+        if not self.target.writes_files:  # A folder announces its own files.
+            self._leases.confirm(RELEASES)
 
     def save(self, post: Post) -> None:
         with self.store.transaction(durable=True):
@@ -243,7 +262,7 @@ class Sender:
         keys = set(map(page_key, urls)) if self.target.redirects_in_pages else set()
         return [
             ReleaseResult(post.slug, "updated", post.state_now, post.url, post.published)
-            for post in (posts_in(self.store, self.env) if keys else ())
+            for post in (self._here(posts_in(self.store, self.env)) if keys else ())
             if page_key(post.url) in keys and not post.is_adopted
         ]
 
@@ -252,7 +271,9 @@ class Sender:
         return [result for result in again if result.action != "unchanged"]
 
     def _here(self, posts: Sequence[Post]) -> list[Post]:
-        return [post for post in posts if post.site == self.target.site]
+        """Leaves out a post whose take-down was cut short, so that nothing brings it back."""
+        going = withdrawn_from(self.store, self.env)
+        return [post for post in posts if post.site == self.target.site and post.slug not in going]
 
     def resend(self, result: ReleaseResult) -> None:
         """The released version again, with today's slug and links. A newer build stays behind."""

@@ -12,11 +12,13 @@ from steps.base.errors import InputError
 from steps.base.files import fingerprint
 from steps.base.slow_work import counted
 from steps.build import locking
-from steps.build.free_rebuild import exclusively, rebuild_for_free
+from steps.build.free_rebuild import rebuild_for_free
 from steps.build.selection import Selection
-from steps.editorial.editing import Conflict, current_text, tidied, write_text
+from steps.content.markdown.text_files import tidied
+from steps.editorial.editing import Conflict, current_text, write_text
 from steps.publishing.environments import open_target
 from steps.publishing.release import publish
+from steps.publishing.release_lease import releasing
 from steps.publishing.results import ReleaseReport
 from steps.publishing.sender import Sender
 from steps.publishing.targets.target import OnSite
@@ -51,8 +53,8 @@ def comparable(workspace: Workspace, env: str) -> list[str]:
 
 
 @contextmanager
-def _sender(workspace: Workspace, env: str) -> Iterator[Sender]:
-    with exclusively(workspace) as cache, journalled(workspace.store, workspace.root):
+def _sender(workspace: Workspace, env: str, wait: bool = True) -> Iterator[Sender]:
+    with releasing(workspace, wait=wait) as cache, journalled(workspace.store, workspace.root):
         yield Sender(workspace, cache, env, force=False)
 
 
@@ -140,7 +142,7 @@ def check_live(
         with suppress(*EXPECTED):
             target = open_target(workspace, env)
             if doubtful := target.doubtful([post for post in posts if post.site == target.site]):
-                with _sender(workspace, env) as sender:
+                with _sender(workspace, env, wait=False) as sender:
                     for old in doubtful:
                         new = _look(sender, old.slug)[0]
                         if (new.state in PUBLIC, new.url) != (old.state in PUBLIC, old.url):

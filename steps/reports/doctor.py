@@ -26,6 +26,7 @@ from steps.settings.text import Purpose
 from steps.stages.quality_check.review import Review
 from steps.stages.research import chain_of
 from steps.stages.structured_output import schema_of, text_model
+from steps.sync import shared_store
 from steps.workspace import Workspace
 from steps.workspace.releases.orphans import describe_orphans
 from steps.workspace.row import Row
@@ -65,16 +66,22 @@ def diagnose(workspace: Workspace, spend: bool = False) -> Diagnosis:
     settings = _check("settings", lambda: f"format {workspace.settings.version}, valid")
     if settings.status == "fault":
         return Diagnosis([settings], Spending())
+    shared = (
+        [_check("remote", partial(_check_remote, workspace))]
+        if workspace.settings.remote.url
+        else []
+    )
     store = _check("store", partial(_check_store, workspace))
     if store.status == "fault":
-        return Diagnosis([settings, store], Spending())
+        return Diagnosis([settings, *shared, store], Spending())
     with ExitStack() as stack:
         probe_budget = ProbeBudget(workspace, stack)
         probes = _probes(workspace, probe_budget.buy, spend)
         services = [_check(name, probe) for name, probe in probes]
         spent = probe_budget.spent()
     files = _check_files(workspace, {check.message for check in services})
-    return Diagnosis([settings, store, *files, *services, *_check_orphans(workspace)], spent)
+    checks = [settings, *shared, store, *files, *services, *_check_orphans(workspace)]
+    return Diagnosis(checks, spent)
 
 
 def _check_orphans(workspace: Workspace) -> list[DoctorCheck]:
@@ -83,6 +90,12 @@ def _check_orphans(workspace: Workspace) -> list[DoctorCheck]:
     except EXPECTED:  # Another check has said why.
         return []
     return [DoctorCheck("published articles", "warning", line) for line in found]
+
+
+def _check_remote(workspace: Workspace) -> str:
+    if shared := shared_store(workspace):
+        shared.sync()
+    return f"in step with {workspace.settings.remote.url}"
 
 
 def _check_store(workspace: Workspace) -> str:

@@ -17,6 +17,7 @@ from steps.settings.env_file import load_env_file
 from steps.settings.fetch import Fetch
 from steps.settings.links import Links
 from steps.settings.publish import Environment
+from steps.settings.remote import RemoteSettings
 from steps.settings.research import ResearchSettings
 from steps.settings.rules import Rules
 from steps.settings.site import BudgetSettings, BuildSettings, Site
@@ -43,6 +44,7 @@ class Settings(Table):
     budget: BudgetSettings = Field(default_factory=BudgetSettings.model_construct)
     build: BuildSettings = Field(default_factory=BuildSettings.model_construct)
     publish: dict[str, Environment] = {}  # noqa: RUF012
+    remote: RemoteSettings = Field(default_factory=RemoteSettings.model_construct)
 
     @model_validator(mode="after")
     def _author_is_described(self) -> Self:

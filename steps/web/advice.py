@@ -85,6 +85,12 @@ WORDINGS = {
     Remedy.FORCE_OLD_SITE: DashboardWording(""),
     Remedy.RESTORE_STORE: DashboardWording("Whoever keeps the workspace can restore a backup."),
     Remedy.CHECK_STORE: DashboardWording(""),
+    Remedy.RESEND: DashboardWording("Whoever has a clone with it can send it again."),
+    Remedy.SETTLE: DashboardWording(
+        "Edit it, restore that version or approve it.",
+        Button("Compare them", "/articles/{slug}/history"),
+    ),
+    Remedy.BUILD_OFFLINE: DashboardWording(""),
     Remedy.NEW_STORE: DashboardWording(""),
 }
 

@@ -23,6 +23,7 @@ from steps.reports.overview import Overview
 from steps.reports.remembered_statuses import RememberedStatuses
 from steps.settings import FILE as SETTINGS
 from steps.settings.publish import live_name
+from steps.sync.background_sync import BackgroundSync
 from steps.web.rendering import home_of
 from steps.workspace import Workspace, keywords
 from steps.workspace.prompts import Prompts
@@ -39,12 +40,14 @@ class ServerState:
         self.approvals = LaterApprovals(root)
         self.edits = EditFollower(root)
         self.statuses = RememberedStatuses()
+        self.remote = BackgroundSync(root)
         self._watcher = Workspace(root).store  # Never writes, so it notices every write.
         self._started = time.time()  # The watcher of another server counts from the same number.
         self._remembered: dict[str, tuple[object, Any]] = {}
 
     def close(self) -> None:
         self.builds.close()
+        self.remote.close()
         self._watcher.close()
 
     def remember(self, name: str, key: object, make: Callable[[], T]) -> T:
@@ -58,7 +61,7 @@ class ServerState:
         """Differs whenever a page might, short of an edit in cache/ that nothing has adopted."""
         names = keywords.FILE, SETTINGS, last_build.FILE
         paths = [*(self.root / name for name in names), *self.root.glob("prompts/**/*.md")]
-        files = [self._started, *map(describe_file, paths)]
+        files = [self._started, self.remote.problem, *map(describe_file, paths)]
         written = progress.revision(self._watcher)
         approving = list(self.approvals.waiting)
         return fingerprint([written, files, approving, self.builds.state, self.builds.log()])
@@ -114,6 +117,8 @@ def _open_workspace(request: Request) -> Iterator[RequestWorkspace]:
     workspace = RequestWorkspace(request.app.state.server, request)
     with closing(workspace.store):
         yield workspace
+    if request.method != "GET":
+        workspace.server.remote.soon()
 
 
 CurrentWorkspace = Annotated[RequestWorkspace, Depends(_open_workspace)]

@@ -1,5 +1,6 @@
 """A workspace's files, each read at most once, and only when it is needed."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,8 +12,10 @@ from steps.base.lazy import cached_property
 from steps.base.remedies import Remedy
 from steps.base.urls import page_key
 from steps.content.model import BankPage, Source
+from steps.engine.spending.leases import Leases
 from steps.engine.store import Store
 from steps.engine.store.releases import ADOPTED
+from steps.engine.store.sharing import is_tracked
 from steps.settings import Settings, load_settings
 from steps.settings.publish import live_name
 from steps.settings.rules import Rules, rules_for
@@ -42,6 +45,7 @@ class Workspace:
         self.cache = root / "cache"
         self.store_path = root / ".pseo" / "store.sqlite"
         self.approving: frozenset[str] = frozenset()  # The slugs whose approval waits for a build.
+        self.leases = Leases()  # `steps.sync` puts the remote's in their place.
         self._prompters: dict[str, Prompter] = {}
         self._rules: dict[str, Rules] = {}
 
@@ -62,8 +66,18 @@ class Workspace:
     @cached_property
     def store(self) -> Store:
         store = Store(self.store_path, self.cache)
-        catch_up(store, self.root)
+        if is_tracked(store):
+            self.use_remote(store)
+        catch_up(store, self.root, lambda: bool(self.settings.remote.url))
         return store
+
+    def use_remote(self, store: Store) -> None:
+        def download(names: Collection[str]) -> Iterable[tuple[str, bytes]]:
+            from steps.engine.remote import blobs, objects
+
+            return blobs.download(objects.objects_at(self.settings.remote, self.root), names)
+
+        store.download = download if self.settings.remote.url else None
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -12,7 +12,10 @@ from steps.engine.store.costs import last_entry
 FILE = ".pseo-id"
 NOTE = ("store", "id")
 COMMENT = "# Commit this file. With it, pseo notices a missing store before it buys anything again."
-RESTORE = f"Copy the .pseo/ folder back. {Remedy.RESTORE_STORE}"
+RESTORE = (
+    f"Copy the .pseo/ folder back. {Remedy.RESTORE_STORE} A team's clones get it from the "
+    "[remote] in pseo.toml, once one of them has sent it there."
+)
 
 
 def _written(root: Path) -> str | None:
@@ -20,6 +23,11 @@ def _written(root: Path) -> str | None:
         return None
     lines = map(str.strip, read_text(root / FILE).split("\n"))
     return next((line for line in lines if line and line[0] != "#"), None)
+
+
+def expected(root: Path, store: Store) -> str | None:
+    """The id that a remote must have, if this workspace has one yet."""
+    return store.note(*NOTE) or _written(root)
 
 
 def require_store(root: Path, store: Store) -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from tests.build.test_state_machine import run_machine
 from tests.releasing import CONTENT, add_sentence, publish, status_of
 from tests.revising import PRICE, edits, state_in_drafts
 from tests.site import SLUG, Site, eventually
+from tests.state_machines import run_machine
 
 PAGE = f"site/live/{SLUG}/index.html"
 

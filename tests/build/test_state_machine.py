@@ -6,20 +6,19 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
     rule,
-    run_state_machine_as_test,
 )
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.releasing import add_sentence
 from tests.site import Site, eventually
 from tests.standin import author
+from tests.state_machines import run_machine
 
 SLUGS = ("first-topic", "second-topic")
 slugs = st.sampled_from(SLUGS)
@@ -239,18 +238,6 @@ class Publishers(RuleBasedStateMachine):
         status = self.site.json("status")
         known = [each for each in status["articles"] if each["published"]] + status["orphans"]
         assert {each["slug"] for each in known} == there
-
-
-def run_machine(machine, examples, steps):
-    chosen = settings(
-        max_examples=examples,
-        stateful_step_count=steps,
-        derandomize=True,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(machine, settings=chosen)
 
 
 def test_incremental_builds_equal_clean_ones_and_lose_and_repeat_nothing(size):

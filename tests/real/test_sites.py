@@ -7,6 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.real.cms import Proxy
+from tests.real.s3 import Bucket
 from tests.releasing import (
     AWKWARD,
     PHOTO,
@@ -23,38 +24,10 @@ pytestmark = pytest.mark.real
 PAGE = f"blog/{SLUG}/index.html"
 
 
-class Bucket:
-    def __init__(self, server):
-        import boto3
-
-        self.name = uuid.uuid4().hex
-        self.s3 = boto3.client(
-            "s3",
-            endpoint_url=server["AWS_ENDPOINT_URL"],
-            aws_access_key_id=server["AWS_ACCESS_KEY_ID"],
-            aws_secret_access_key=server["AWS_SECRET_ACCESS_KEY"],
-            region_name=server["AWS_DEFAULT_REGION"],
-        )
-        self.s3.create_bucket(Bucket=self.name)
-
-    def keys(self, part=""):
-        found = self.s3.list_objects_v2(Bucket=self.name).get("Contents", ())
-        return sorted(each["Key"] for each in found if part in each["Key"])
-
-    def get(self, key):
-        return self.s3.get_object(Bucket=self.name, Key=key)
-
-    def text(self, key):
-        return self.get(key)["Body"].read().decode()
-
-    def put(self, key, text):
-        self.s3.put_object(Bucket=self.name, Key=key, Body=text.encode())
-
-
 @pytest.fixture
 def bucket(built, s3_server):
     made = Bucket(s3_server)
-    built.env |= {key: value for key, value in s3_server.items() if key.startswith("AWS_")}
+    built.env |= made.env
     built.configure(publish={"live": {"kind": "static", "path": f"s3://{made.name}/blog"}})
     return made
 

@@ -16,6 +16,7 @@ from steps.base.remedies import Remedy
 from steps.engine.spending.batch_queue import BatchQueue
 from steps.engine.spending.budget import Budget
 from steps.engine.spending.fallback import Outages
+from steps.engine.spending.leases import Leases
 from steps.engine.spending.rate_limits import REQUESTS_IN_AN_OUTAGE, RateLimiter
 from steps.engine.spending.retries import Retries
 from steps.engine.spending.timeouts import Timeouts
@@ -38,7 +39,9 @@ class Purchases:
         budget: Budget,
         retry_seconds: float,
         before_spending: Callable[[], None] = lambda: None,
+        leases: Leases | None = None,
     ) -> None:
+        self.leases = leases or Leases()
         self.store = store
         self.ledger = Ledger(store)
         self.budget = budget
@@ -69,8 +72,11 @@ class Purchases:
         self, call: Call[T], payer: Payer, on_wait: Callable[[float], None] = lambda seconds: None
     ) -> T:
         request = request_key(call, payer)
-        with self._alone(request):
-            if (body := self.ledger.usable_reply(request)) is not None:
+        with self._alone(request), ExitStack() as held:
+            if (body := self.ledger.usable_reply(request)) is None:
+                held.enter_context(self.leases.holding(payer.slug))
+                body = self.ledger.usable_reply(request)  # Another machine may have bought it.
+            if body is not None:
                 return self._parse(request, call, body)
             self._before_spending()
             self.deferred.postpone_if_batched(request, call, payer)
@@ -112,6 +118,7 @@ class Purchases:
         with limiter.watching(request, on_refusal=lambda: self.outages.refusing.add(call.service)):
             body = self._send(request, call, payer, limiter, on_wait)
             self._too_slow[call.service] = 0
+            self.leases.share(payer.slug)
             return self._parse(request, call, body)
 
     def _send(
@@ -132,6 +139,7 @@ class Purchases:
                     on_wait((sent := time.monotonic()) - queued)
                     room = held.enter_context(room_for_reply(self.store, call.reply_bytes))
                     entry = self.ledger.open(request, payer, call)
+                    self.leases.confirm(payer.slug)
                     reply = call.send()
             except PseoError as error:
                 maybe_billed = isinstance(error, TemporaryError) and error.maybe_billed

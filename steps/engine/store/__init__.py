@@ -4,17 +4,20 @@ import json
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from steps.base.errors import DamagedStore, InputError
+from steps.base.errors import DamagedStore, InputError, RemoteError, RemoteUnreachable
 from steps.base.files import PART_SUFFIX, canonical, digest
+from steps.base.remedies import Remedy
 from steps.engine.store.migrations import MIGRATIONS
 
 BACKUPS = "backups"  # Beside the store: copies of it from before a migration or a restore.
+Download = Callable[[Collection[str]], Iterable[tuple[str, bytes]]]
 
 
 def now() -> str:
@@ -42,6 +45,7 @@ class Store:
         """A damaged blob is mended from its copy in `cache`."""
         path.parent.mkdir(parents=True, exist_ok=True)
         self.path, self._cache = path, cache
+        self.download: Download | None = None  # Of blobs that only the remote may have.
         self._lock = threading.RLock()
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
         self._db.row_factory = sqlite3.Row
@@ -115,7 +119,35 @@ class Store:
                 if digest(copy := Path(f"{self._cache}/{slug}/{file}").read_bytes()) == name:
                     self.save_blob(copy)
                     return copy
-        raise DamagedStore(name)
+        if not self.download:
+            raise DamagedStore(name)
+        self._keep_downloaded(self.download([name]))
+        if (data := self._unpacked(name)) is None:
+            raise RemoteError(
+                f"The remote's blobs/{name[:2]}/{name[2:]} is missing or damaged, and this store "
+                f"has no sound copy. {Remedy.RESEND}"
+            )
+        return data
+
+    def fetch(self, names: Iterable[str]) -> None:
+        """Get from the remote, all at once, the blobs that are about to be read, if it answers."""
+        if self.download:
+            lacking = self._query(
+                "SELECT DISTINCT value FROM json_each(?) "
+                "WHERE value != '' AND value NOT IN (SELECT digest FROM blobs)",
+                [json.dumps(list(names))],
+            )
+            with suppress(RemoteUnreachable):
+                if lacking:
+                    self._keep_downloaded(self.download([name for (name,) in lacking]))
+
+    def _keep_downloaded(self, blobs: Iterable[tuple[str, bytes]]) -> None:
+        arriving = iter(blobs)
+        while some := list(islice(arriving, 256)):
+            with self.transaction():
+                for name, data in some:
+                    self._query("REPLACE INTO blobs VALUES (?, ?)", [name, data])
+                    self._query("DELETE FROM unsynced WHERE name = 'blobs' AND key = ?", [name])
 
     def _unpacked(self, name: str) -> bytes | None:
         """None if it is missing or damaged, which zlib's checksum shows."""

@@ -19,7 +19,8 @@ def entry_before_batches(store: Store) -> int:
     """The entry before the first call that waits in a batch, or else the last entry."""
     return int(
         store._value(
-            "SELECT coalesce((SELECT min(id) - 1 FROM ledger WHERE state = 'batched'), "
+            "SELECT coalesce((SELECT min(id) - 1 FROM ledger WHERE state = 'batched' "
+            "AND NOT theirs), "
             "(SELECT max(id) FROM ledger), 0)"
         )
     )

@@ -6,7 +6,9 @@ from steps.engine.store import Store, now
 
 # Origins of an entry that left the article's files as they were.
 REFUSED, NOTES, ACCEPTED, UNPINNED = "refused", "notes", "accepted", "unpinned"
-REMARKS = (REFUSED, NOTES, ACCEPTED, UNPINNED)
+CONFLICT = "conflict"  # The side of a clash between two machines that is not in place.
+REMARKS = (REFUSED, NOTES, ACCEPTED, UNPINNED, CONFLICT)
+MERGED = "merged"
 
 
 class LoggedChange(NamedTuple):
@@ -25,7 +27,7 @@ def log_change(
     """Putting in place the version that is there already is no change."""
     current = store._value(
         "SELECT version FROM changes WHERE slug = ? AND part = ? "
-        "AND origin NOT IN (?, ?, ?, ?) ORDER BY id DESC LIMIT 1",
+        f"AND origin NOT IN ({', '.join('?' * len(REMARKS))}) ORDER BY id DESC LIMIT 1",
         [slug, part, *REMARKS],
     )
     if version != current or origin in REMARKS:

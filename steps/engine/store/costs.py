@@ -67,8 +67,9 @@ def last_entry(store: Store) -> int:
 
 
 def spent_since(store: Store, entry: int) -> Spending:
-    """With the replies that a full disk has kept out of the ledger for now."""
-    spent = Spending(*map(int, store._query(f"SELECT {SUMS} FROM ledger WHERE id > ?", [entry])[0]))
+    """On this machine. With the replies that a full disk has kept out of the ledger for now."""
+    sql = f"SELECT {SUMS} FROM ledger WHERE id > ? AND NOT theirs"
+    spent = Spending(*map(int, store._query(sql, [entry])[0]))
     costs = [each.reply.micro_usd for each in spooled(store) if each.entry > entry]
     return replace(
         spent,

@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from steps.base.calls import Call, Reply
 from steps.base.secrets import mask, mask_content
 from steps.engine.store import Store, now, spool
+from steps.engine.store.records import abandoned
 
 
 class Payer(NamedTuple):
@@ -128,7 +129,7 @@ class Ledger:
         """By slug: dollars and units, with every unsettled call at its worst case."""
         rows = self.store._query(
             "SELECT slug, sum(coalesce(micro_usd, reserved_micro_usd)), sum(units) FROM ledger "
-            "WHERE id > ? GROUP BY slug",
+            "WHERE id > ? AND NOT theirs GROUP BY slug",
             [entry],
         )
         return [(slug, micro_usd, units) for slug, micro_usd, units in rows]
@@ -147,13 +148,28 @@ class Ledger:
         )
         return round(float(self.store._value(sql, [request])), 3)
 
-    def close_abandoned(self) -> None:
-        self.settle_spooled()
-        spool.clear(self.store)
+    def close_abandoned(self, theirs: Collection[str] | None = None) -> None:
+        """This machine's open calls, or else `theirs`: other machines' calls for these slugs."""
+        if theirs is None:
+            self.settle_spooled()
+            spool.clear(self.store)
+        chosen, values = abandoned(theirs)
         self.store._query(
             "UPDATE ledger SET state = 'unknown', error = 'the build was killed' "
-            "WHERE state = 'open'"
+            f"WHERE state = 'open' AND {chosen}",
+            values,
         )
+
+    def name_of(self, entry: int) -> tuple[str, str]:
+        """Unlike its id, this is the same in every store."""
+        row = self.store._query("SELECT request, start FROM ledger WHERE id = ?", [entry])[0]
+        return row[0], row[1]
+
+    def named(self, request: str, start: str) -> tuple[int, str]:
+        """The entry and its slug."""
+        sql = "SELECT id, slug FROM ledger WHERE request = ? AND start = ?"
+        row = self.store._query(sql, [request, start])[0]
+        return row[0], row[1]
 
 
 def total(*costs: int | None) -> int | None:

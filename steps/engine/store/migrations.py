@@ -82,10 +82,25 @@ def stamp_in_parts(db: sqlite3.Connection) -> None:
     )
 
 
+def prepare_for_a_remote(db: sqlite3.Connection) -> None:
+    """See sharing.py. A batch comes to name its calls in a way that every store understands."""
+    db.execute("CREATE TABLE unsynced (name TEXT, key TEXT, base TEXT, PRIMARY KEY (name, key))")
+    db.execute("CREATE TABLE receiving (now INTEGER)")
+    for table in ("attempts", "ledger"):
+        db.execute(f"ALTER TABLE {table} ADD COLUMN theirs INTEGER NOT NULL DEFAULT 0")
+    db.execute(
+        "UPDATE notes SET value = json_set(value, '$.version', 2, '$.entries', json(("
+        "  SELECT json_group_object(CAST(l.id AS TEXT), json_array(l.request, l.start))"
+        "  FROM json_each(notes.value, '$.entries') e JOIN ledger l ON l.id = e.value"
+        "))) WHERE kind = 'batch'"
+    )
+
+
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
     create_tables,
     key_results_by_ids,
     migrate_releases,
     log_changes,
     stamp_in_parts,
+    prepare_for_a_remote,
 )

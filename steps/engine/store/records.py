@@ -1,7 +1,7 @@
 """What the store knows about each stage of each article."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +18,13 @@ AGENT = "agent"  # The provider, in the ledger, of an outside program's run.
 def agent_log(reply: str) -> str:
     """Where the log inside a stored reply is written out for people to read."""
     return f".pseo/logs/{reply}.log"
+
+
+def abandoned(theirs: Collection[str] | None) -> tuple[str, list[str]]:
+    """A condition on attempts or calls: this machine's, or else other machines' for these slugs."""
+    if theirs is None:
+        return "NOT theirs", []
+    return "theirs AND slug IN (SELECT value FROM json_each(?))", [json.dumps(list(theirs))]
 
 
 BY_SLUG = (
@@ -284,12 +291,14 @@ class Records:
             attempts[attempt].setdefault("agent_runs", []).append(run)
         return list(attempts.values())
 
-    def close_abandoned(self) -> None:
+    def close_abandoned(self, theirs: Collection[str] | None = None) -> None:
         """Call only with the workspace lock, when whatever is still open has lost its process."""
+        chosen, values = abandoned(theirs)
         with self.store.transaction():
             for slug, stage in self.store._query(
                 "UPDATE attempts SET outcome = 'interrupted', \"end\" = ? "
-                "WHERE outcome = 'running' RETURNING slug, stage",
-                [now()],
+                f"WHERE outcome = 'running' AND {chosen} RETURNING slug, stage",
+                [now(), *values],
             ):
-                self.update(slug, stage, status="pending")
+                if self.record(slug, stage).status == "running":
+                    self.update(slug, stage, status="pending")

@@ -12,11 +12,16 @@ from steps.engine.store.progress import among
 APPROVAL = "approval"
 POSTS = "posts"  # {environment: post}.
 WITHDRAWN = "withdrawn"  # {environment: the URL that it had}.
+THEIR_TAKE_DOWNS = "their take-downs"  # The environments in WITHDRAWN that others put there.
 REVISIONS = "revisions"  # Those asked for, proposed and decided.
 OUTDATED = "outdated"  # The reasons for those that are about a changed fact or source.
 ADOPTED = "adopted"  # The blob of the text as it was when pseo adopted it.
+CONFLICTS = "conflicts"
+MOVED = "moved"  # Under the slug that an article had: the one that it got, and when.
+MOVING_NOTES = (ADOPTED, APPROVAL, CONFLICTS, OUTDATED, REVISIONS, WITHDRAWN, THEIR_TAKE_DOWNS)
 REDIRECTS = "redirects"  # Kept by environment: {an old URL: where it leads}.
 FILES = "files in "  # With a folder's name added. Kept by file name.
+OWN = "own "  # Before such a kind: what this clone wrote, since each may have a folder of its own.
 
 
 class SentCopy(NamedTuple):
@@ -103,6 +108,7 @@ def pinned_blobs(store: Store, name: str, slugs: Collection[str]) -> dict[str, s
 
 
 def has_blob(store: Store, name: str) -> bool:
+    store.fetch([name])
     return bool(store._value("SELECT 1 FROM blobs WHERE digest = ?", [name]))
 
 

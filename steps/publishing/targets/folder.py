@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from steps.base.errors import InputError
 from steps.base.files import digest, write_atomically
 from steps.base.remedies import Remedy
+from steps.engine.spending.leases import RELEASES
 from steps.engine.stamps import describe_file
-from steps.engine.store.releases import FILES
+from steps.engine.store.releases import FILES, OWN
 from steps.publishing.targets.target import Destination, Refused
 from steps.settings.publish import BUCKET
 
@@ -74,6 +75,13 @@ class Folder:
         self._kind = FILES + self.where
         # Name to its digests (two during a write), stamp, and what it was made from.
         self.written = self._store.notes(self._kind)
+        self._kinds = [self._kind, *[OWN + self._kind] * bool(self._store.download)]
+        self._leases = destination.leases
+        self._is_shared = self.where.startswith((BUCKET, "../"))
+        # A folder that is this clone's alone still has what it wrote, whatever others have since.
+        for name, entry in self._store.notes(OWN + self._kind).items():
+            if entry != self.written.get(name) and self._is_as(name, entry):
+                self.written[name] = entry
 
     def guard(self, names: Iterable[str], force: bool) -> None:
         for name in names:
@@ -91,8 +99,11 @@ class Folder:
 
     def holds(self, name: str) -> bool:
         """Whether the file is there as pseo wrote it."""
-        entry, stamp = self.written.get(name), self._storage.stamp(name)
-        if not (entry and stamp and entry["stamp"]):
+        entry = self.written.get(name)
+        return bool(entry and entry["stamp"] and self._is_as(name, entry))
+
+    def _is_as(self, name: str, entry: dict[str, Any]) -> bool:
+        if not (stamp := self._storage.stamp(name)):
             return False
         return stamp == entry["stamp"] or digest(self._storage.read(name)) in entry["digests"]
 
@@ -109,6 +120,7 @@ class Folder:
         changed = not intact or entry["digests"] != [made]
         if changed:  # Announced first, so that a crash does not leave what looks like an edit.
             self._record(name, [*entry["digests"], made], None, None)
+            (self._leases.confirm if self._is_shared else self._leases.require_held)(RELEASES)
             self._storage.write(name, data)
         self._record(name, [made], self._storage.stamp(name), source)
         return changed
@@ -117,10 +129,13 @@ class Folder:
         if name in self.written:
             self.guard([name], force)
             if self._storage.stamp(name):
+                self._leases.require_held(RELEASES)
                 self._storage.delete(name)
-            self._store.delete_note(self._kind, name)
+            for kind in self._kinds:
+                self._store.delete_note(kind, name)
             del self.written[name]
 
     def _record(self, name: str, digests: list[str], stamp: str | None, source: str | None) -> None:
         self.written[name] = {"digests": digests, "stamp": stamp, "source": source}
-        self._store.save_note(self._kind, name, self.written[name])
+        for kind in self._kinds:
+            self._store.save_note(kind, name, self.written[name])

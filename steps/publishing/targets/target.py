@@ -12,6 +12,7 @@ from steps.base.remedies import Remedy
 from steps.base.urls import page_name
 from steps.content.document import Document
 from steps.content.model import Article
+from steps.engine.spending.leases import Leases
 from steps.engine.store import Store
 from steps.publishing.targets.site_copy import SiteCopy
 from steps.settings.publish import STAGING, Environment
@@ -74,6 +75,7 @@ class Destination:
     site: Site
     root: Path
     store: Store
+    leases: Leases
 
     @property
     def is_staging(self) -> bool:

@@ -11,6 +11,7 @@ from steps.base.messages import count
 from steps.build.selection import Selection
 from steps.build.status import statuses
 from steps.content.evidence.claim import claim_data
+from steps.content.markdown.text_files import tidied
 from steps.content.model import Article
 from steps.editorial import editing, history, proposals
 from steps.engine.store.change_log import changes_of
@@ -31,9 +32,7 @@ class TextBody(Body):
 
     @property
     def article(self) -> Article:
-        return editing.tidied(
-            Article(self.title, self.meta_title, self.meta_description, self.body)
-        )
+        return tidied(Article(self.title, self.meta_title, self.meta_description, self.body))
 
 
 class SignedBody(Body):

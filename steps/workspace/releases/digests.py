@@ -30,6 +30,7 @@ class Digests(NamedTuple):
 def digests_of(store: Store, blobs: Collection[str]) -> dict[str, Digests]:
     """A blob that the store lacks is left out, as is one released after its backup was made."""
     found = {blob: Digests(*note) for blob, note in notes_of(store, NOTE, blobs).items()}
+    store.fetch(blob for blob in blobs if blob not in found)
     for blob in blobs:
         if blob not in found and has_blob(store, blob):
             found[blob] = _digest(store.blob(blob))

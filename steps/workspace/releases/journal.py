@@ -7,7 +7,7 @@ pages and older texts back and disown newer pages, so it first catches up from h
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,6 +28,9 @@ COUNTER = ("releases", "count")  # The note that says how many the store has see
 @contextmanager
 def journalled(store: Store, root: Path) -> Iterator[None]:
     """Wraps a change to the release records. Needs the workspace's lock."""
+    if store.download:  # The remote is the copy, and a team's files would clash in git.
+        yield
+        return
     number = (store.note(*COUNTER) or 0) + 1
     store.save_note(*COUNTER, number)
     try:
@@ -59,15 +62,15 @@ def _public_blobs(store: Store) -> set[str]:
     }
 
 
-def catch_up(store: Store, root: Path) -> None:
-    """Reads only one line unless the store is the older."""
+def catch_up(store: Store, root: Path, has_remote: Callable[[], bool]) -> None:
+    """Reads only one line unless the store is the older. A remote knows better, and is newer."""
     folder = root / FOLDER
     try:
         with (folder / RECORDS).open("rb") as file:
             header = json.loads(file.readline())
             if header["schema_version"] > SCHEMA_VERSION:
                 raise InputError(f"{FOLDER}/ was written by a newer pseo. Upgrade pseo.")
-            if header["releases"] <= (store.note(*COUNTER) or 0):
+            if header["releases"] <= (store.note(*COUNTER) or 0) or has_remote():
                 return
             with store.transaction(durable=True):
                 restore_release_notes(store, map(json.loads, file))

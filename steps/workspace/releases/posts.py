@@ -6,7 +6,7 @@ from typing import Any
 from steps.base.errors import InputError
 from steps.content.model import BankPage
 from steps.engine.store import Store, releases
-from steps.engine.store.releases import POSTS, WITHDRAWN
+from steps.engine.store.releases import POSTS, THEIR_TAKE_DOWNS, WITHDRAWN
 from steps.workspace.releases.post import Post, timestamp
 
 
@@ -49,6 +49,8 @@ def set_withdrawn(store: Store, environment: str, slug: str, url: str | None) ->
     urls = {name: u for name, u in (before | {environment: url}).items() if u is not None}
     if urls != before:
         store.save_note(WITHDRAWN, slug, urls)
+        if theirs := store.note(THEIR_TAKE_DOWNS, slug):
+            store.save_note(THEIR_TAKE_DOWNS, slug, [name for name in theirs if name in urls])
 
 
 def live_pages(store: Store, environment: str) -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from steps.base import filenames
 from steps.engine.store import Store, releases
+from steps.engine.store.conflicts import open_conflicts
 from steps.engine.store.releases import APPROVAL, OUTDATED, WITHDRAWN, SentCopy
 from steps.workspace.releases.digests import Digests, digests_of
 from steps.workspace.releases.post import is_public, state_at, timestamp
@@ -63,6 +64,7 @@ class ReleaseStatus:
     withdrawn: list[str] = field(default_factory=list)  # The environments it was taken down from.
     approved_is_public: bool = False  # Readers have the approved version, links aside.
     outdated: list[str] = field(default_factory=list)  # The changed facts that it still states.
+    conflicts: list[str] = field(default_factory=list)  # Between edits from two machines.
 
     @property
     def is_approved(self) -> bool:
@@ -86,7 +88,8 @@ def release_statuses(store: Store, slugs: Collection[str]) -> dict[str, ReleaseS
     copies = releases.sent_copies(store, slugs)
     withdrawn = releases.notes_of(store, WITHDRAWN, slugs)
     outdated = releases.notes_of(store, OUTDATED, slugs)
-    if not (known := {*approvals, *copies, *withdrawn, *outdated}):
+    conflicts = open_conflicts(store, slugs)
+    if not (known := {*approvals, *copies, *withdrawn, *outdated, *conflicts}):
         return {}
     built = releases.built_blobs(store, "article", filenames.ARTICLE, known)
     files = {n: _current(store, n, known) for n in APPROVED_FILES}
@@ -113,6 +116,7 @@ def release_statuses(store: Store, slugs: Collection[str]) -> dict[str, ReleaseS
             published={name: published(copy, article) for name, copy in sent.items()},
             withdrawn=list(withdrawn.get(slug, ())),
             outdated=outdated.get(slug, []),
+            conflicts=conflicts.get(slug, []),
         )
         if given := approvals.get(slug):
             edited = [

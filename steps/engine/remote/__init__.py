@@ -1,0 +1,1 @@
+"""What a remote store holds, and how it is read and written."""
