@@ -22,8 +22,13 @@ class Measured(NamedTuple):
     megabytes: float
 
 
-def measure(command, folder, environment=None, runs=1):
-    """The quickest of `runs`. The command must succeed."""
+def measure(command, folder, environment=None, runs=1, check=True):
+    """The quickest of `runs`. With `check`, the command must succeed."""
     watched = [sys.executable, "-S", "-c", WATCHER, *map(str, command)]
-    outputs = (subprocess.check_output(watched, cwd=folder, env=environment) for _ in range(runs))
+    outputs = (
+        subprocess.run(
+            watched, cwd=folder, env=environment, stdout=subprocess.PIPE, check=check
+        ).stdout
+        for _ in range(runs)
+    )
     return min(Measured(*map(float, output.split())) for output in outputs)

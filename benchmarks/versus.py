@@ -160,7 +160,7 @@ def print_tables(built):
 
 def throughput(folder, topics, scale, articles, old):
     """The bound keeps every job busy with nothing but waiting for a service."""
-    print("| Release | Articles | Text calls | CPU an article | Memory | Seconds | Bound |")
+    print("| Release | Built | Text calls | CPU an article | Memory | Seconds | Bound |")
     print("|---" * 7 + "|")
     releases = {"this one": sys.executable} | ({"0.1.0": old / "bin" / "python"} if old else {})
     for name, python in releases.items():
@@ -168,7 +168,9 @@ def throughput(folder, topics, scale, articles, old):
         for prompt in (site.root / "prompts").rglob("*.md"):
             prompt.unlink()  # Each release then uses its own.
         site.env.pop("PYTHONPATH", None)
-        run = measure([python, "-m", "doit", "-n", JOBS], site.root, site.env)
+        # 0.1.0 refuses some true claims, so it may not build every article.
+        run = measure([python, "-m", "doit", "-n", JOBS], site.root, site.env, check=False)
+        built = len(list(site.root.glob("cache/*/article.json")))
         site.close()
         slowest_page, waiting = defaultdict(float), 0
         for request in site.standin.requests:
@@ -180,7 +182,7 @@ def throughput(folder, topics, scale, articles, old):
         bound = (waiting + sum(slowest_page.values())) / scale / JOBS
         cpu = run.cpu_seconds / articles
         print(
-            f"| {name} | {articles} | {services.calls.total()} | {cpu:.3f} s "
+            f"| {name} | {built} of {articles} | {services.calls.total()} | {cpu:.3f} s "
             f"| {run.megabytes:.0f} MB | {run.seconds:.0f} | {bound:.0f} |"
         )
 
