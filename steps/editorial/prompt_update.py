@@ -10,8 +10,7 @@ from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.planning import open_cache
 from steps.engine.cache import Cache
-from steps.engine.stage import Stage
-from steps.engine.store.records import StageResult
+from steps.engine.store.records import Overrides, StageResult
 from steps.graph import ANALYSIS, IMAGE, WRITE, recipe
 from steps.workspace import Workspace
 from steps.workspace.prompts import SITE_FILES
@@ -67,28 +66,29 @@ def _keep_results(workspace: Workspace, cache: Cache, fresh: Mapping[str, bytes]
         if not any(cache.records.record(row.slug, stage.name).key for stage in (WRITE, IMAGE)):
             continue
         cache.adopt_edits(row.slug)
-        known: dict[str, StageResult] = {}
-        for stage in cache.graph.stages:
-            ancestors = cache.graph.ancestors[stage.name]
-            # A paid cover reads no file, so it is current even if the draft is stale or failed.
-            if ancestors <= known.keys() or not stage.reads:
-                earlier = {name: known[name] for name in ancestors & known.keys()}
-                known |= _carried_over(cache, row, stage, earlier, workspace, updated)
+        overrides = cache.records.overrides(row.slug)
+        _carry_over(cache, row, overrides, workspace, updated)
+        if overrides.claimed:  # So that unpinning it later buys nothing either.
+            _carry_over(cache, row, overrides._replace(pins={}, decision=None), workspace, updated)
 
 
-def _carried_over(
-    cache: Cache, row: Row, stage: Stage, earlier: Mapping[str, StageResult], *versions: Workspace
-) -> dict[str, StageResult]:
-    overrides = cache.records.overrides(row.slug)
-    old, new = (
-        cache.assess(row.slug, stage, recipe(stage, each, row), earlier, overrides)
-        for each in versions
-    )
-    if old.stored and not old.held and (new.held or not new.stored):
-        cache.records.save_result(
-            row.slug, stage.name, fingerprint(new.inputs), replace(old.stored, inputs=new.inputs)
+def _carry_over(cache: Cache, row: Row, overrides: Overrides, *versions: Workspace) -> None:
+    known: dict[str, StageResult] = {}
+    for stage in cache.graph.stages:
+        ancestors = cache.graph.ancestors[stage.name]
+        # A paid cover reads no file, so it is current even if the draft is stale or failed.
+        if stage.reads and not ancestors <= known.keys():
+            continue
+        earlier = {name: known[name] for name in ancestors & known.keys()}
+        old, new = (
+            cache.assess(row.slug, stage, recipe(stage, each, row), earlier, overrides)
+            for each in versions
         )
-    return {stage.name: old.stored} if old.stored and not old.stored.failure else {}
+        if old.stored and not old.held and (new.held or not new.stored):
+            moved = replace(old.stored, inputs=new.inputs)
+            cache.records.save_result(row.slug, stage.name, fingerprint(new.inputs), moved)
+        if old.stored and not old.stored.failure:
+            known[stage.name] = old.stored
 
 
 def _ask_for_rewrite(cache: Cache, row: Row) -> bool:

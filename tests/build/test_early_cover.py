@@ -39,7 +39,9 @@ def test_a_cover_prompt_from_0_1_0_waits_for_the_draft_and_updating_it_buys_no_c
     site.doit()
     assert site.article()["meta_description"] in cover_prompt(site)
 
+    site.pseo("approve", SLUG)
     site.append("prompts/voice.md", "Be brisk.\n")  # The draft is stale, and the cover is not.
     assert site.json("prompts", "update")["replaced"] == ["cover.md"]
+    assert site.bought() == []
+    site.pseo("reset", SLUG)
     assert site.bought() == ["review", "write"]
-    assert site.result("image", SLUG)["status"] == "completed"
