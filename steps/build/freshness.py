@@ -72,8 +72,19 @@ class Freshness:
         workspace, slug = self._workspace, row.slug
         described = [self._describe(name) for name in files.split("\n") if name]
         resaved, live = workspace.built_cells.in_file.get(slug), workspace.live_pages.get(slug)
-        inputs = f"{self._shared}{row!r}{resaved}{live}{described}{folder}"
-        return digest(inputs.encode(errors="replace"))
+        inputs = f"{self._shared}{row!r}{resaved}{live}{described}"
+        return digest(inputs.encode(errors="replace")) + folder
+
+    def but_for_folder(self, row: Row) -> Stamp | None:
+        """The saved stamp, if it holds for all that is outside the article's folder."""
+        last = stamps_of(self._workspace.store, [row.slug]).get(row.slug)
+        if not last or (last.prompts, last.bank) != (self._prompts, self._bank):
+            return None
+        return last if last.digest.startswith(self._digest(row, last.files, "")) else None
+
+    def with_folder(self, row: Row, last: Stamp) -> Stamp:
+        listing, folder = stamp_folder(f"{self._workspace.cache}/{row.slug}")
+        return last._replace(digest=self._digest(row, last.files, folder), listing=listing)
 
     def doubtful(self, rows: Iterable[Row]) -> list[Row]:
         rows = list(rows)

@@ -28,6 +28,7 @@ from steps.build.planning import (
 )
 from steps.build.renaming import move, renamed
 from steps.build.request import BuildRequest
+from steps.build.stamped_restore import restore_by_stamp
 from steps.engine.executor import Executor
 from steps.engine.plan import Plan, plan_article
 from steps.engine.spending.budget import Budget
@@ -37,7 +38,7 @@ from steps.engine.store.costs import last_entry
 from steps.engine.store.ledger import Payer
 from steps.engine.store.records import Records, StageResult
 from steps.engine.store.sharing import current_blobs
-from steps.graph import QUALITY_CHECK
+from steps.graph import ARTICLE, QUALITY_CHECK
 from steps.stages.details import CheckDetails
 from steps.sync import leases_of
 from steps.workspace import Workspace
@@ -126,10 +127,14 @@ class Build:
             if room == 0:
                 self.unexamined += 1
                 continue
-            make = partial(recipes, self.workspace, self.cache, row, stages[row.slug])
-            made = self._freshness.watching(make)
             self.cache.targets.sweep(row.slug)
             self.cache.targets.deliver_notices(row.slug)
+            is_whole = len(stages[row.slug]) == len(self.cache.graph.stages)
+            if is_whole and restore_by_stamp(self.cache, self._freshness, row):
+                self.restored[row.slug], room = ARTICLE.name, room and room - 1
+                continue
+            make = partial(recipes, self.workspace, self.cache, row, stages[row.slug])
+            made = self._freshness.watching(make)
             plan = pricing.exact(self._plan(row, made))
             if not plan.problem:
                 self.workspace.built_cells.remember(row)

@@ -215,6 +215,7 @@ class Records:
             sql = "UPDATE OR REPLACE notes SET key = ? WHERE kind = ? AND key = ?"
             self.store._query(sql, [new, kind, old])
         self.unstamp(old)
+        self.unstamp(new)
 
     def unstamp(self, slug: str) -> None:
         self.store._query("DELETE FROM stamps WHERE slug = ?", [slug])
