@@ -15,17 +15,17 @@ from steps.content.document import Document
 from steps.content.markdown import SHORTCODE
 from steps.content.markdown.text_files import text_in
 from steps.editorial.editing import version_of
+from steps.engine.store.progress import details
 from steps.engine.store.records import Records
+from steps.engine.store.releases import post_values
 from steps.graph import QUALITY_CHECK
 from steps.publishing.results import ReleaseResult
 from steps.publishing.targets.site_copy import last_sent
 from steps.publishing.targets.target import Refused, Target
 from steps.settings.publish import STAGING
-from steps.stages.details import CheckDetails
 from steps.workspace import Workspace
 from steps.workspace.releases.built_article import BuiltArticle
 from steps.workspace.releases.post import Post
-from steps.workspace.releases.posts import posts_in
 from steps.workspace.releases.release_status import ReleaseStatus, release_statuses
 from steps.workspace.row import Row
 
@@ -109,10 +109,14 @@ class LiveCheck:
     def __init__(self, workspace: Workspace, environment: str) -> None:
         settings = workspace.settings
         self._drafts = {
-            post.url
-            for post in posts_in(workspace.store, STAGING)
-            if not post.site.startswith(("static", "markdown"))  # Those may be future live URLs.
-        } - {post.url for post in posts_in(workspace.store, environment)}
+            url
+            for site, url in post_values(workspace.store, STAGING, "site", "url").values()
+            if not site.startswith(("static", "markdown"))  # Those may be future live URLs.
+        }
+        if self._drafts:
+            self._drafts -= {
+                u for (u,) in post_values(workspace.store, environment, "url").values()
+            }
         staging = settings.publish.get(STAGING)
         self._staging = f"{staging.url}/" if staging and staging.url else ""
         public = (settings.site.url, settings.publish[environment].url)
@@ -171,13 +175,14 @@ def _likenesses(
 
     if not titles:
         return {}
-    there = {post.slug: post.title for post in posts_in(workspace.store, environment)}
+    there = {s: title for s, (title,) in post_values(workspace.store, environment, "title").items()}
     found = {slug: NearCopies() for slug in titles}
-    titles, checks = there | titles, Records(workspace.store).details_of(CheckDetails)
+    titles = there | titles
+    checks = details(workspace.store, QUALITY_CHECK.name, ["signature"], titles)
     # Named by number, so that the first of a pair is the one that reaches the site first.
     slugs = {f"{number:09}": slug for number, slug in enumerate(titles) if slug in checks}
     alike, namesakes = defaultdict(list), defaultdict(list)
-    for *pair, share in near_duplicates({n: checks[s].signature for n, s in slugs.items()}):
+    for *pair, share in near_duplicates({n: checks[s][0] for n, s in slugs.items()}):
         first, second = (slugs[str(number)] for number in pair)
         alike[first].append(second)
         alike[second].append(first)

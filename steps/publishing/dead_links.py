@@ -9,9 +9,10 @@ from steps.base.urls import fragment_of, page_key
 from steps.content.document import Document
 from steps.content.link_removal import addresses, with_links_moved, without_links
 from steps.engine.store import Store
+from steps.engine.store.releases import post_values
 from steps.publishing.targets.site_copy import stored_document
 from steps.workspace.releases.post import Post
-from steps.workspace.releases.posts import posts_in, withdrawn_from
+from steps.workspace.releases.posts import withdrawn_from
 from steps.workspace.releases.redirects import redirects_in
 
 
@@ -37,7 +38,8 @@ class DeadLinks:
         self._store, gone = store, set(map(page_key, leaving))
         withdrawn = withdrawn_from(store, environment).values()
         self._withdrawn = {page_key(url) for url in withdrawn if url} | gone
-        self._present = {page_key(p.url) for p in posts_in(store, environment) if p.url} - gone
+        urls = post_values(store, environment, "url").values()
+        self._present = {page_key(url) for (url,) in urls if url} - gone
         self._moved = {page_key(old): new for old, new in redirects_in(store, environment).items()}
 
     def __bool__(self) -> bool:

@@ -13,6 +13,7 @@ from steps.base.calls import Service
 from steps.base.error_messages import EXPECTED, explain
 from steps.base.errors import InputError, ServiceUnavailable, TemporaryError
 from steps.base.files import to_json, write_atomically
+from steps.base.garbage import collect_less_often
 from steps.base.slow_work import counted, working
 from steps.base.urls import page_key
 from steps.content.document import Document
@@ -20,7 +21,7 @@ from steps.engine.cache import Cache
 from steps.engine.spending.leases import RELEASES
 from steps.engine.spending.rate_limits import FAULTS_IN_A_ROW, RateLimiter
 from steps.engine.spending.retries import Retries
-from steps.engine.store.releases import built_blobs
+from steps.engine.store.releases import built_blobs, post_values
 from steps.graph import ARTICLE
 from steps.publishing.checks import Passed, check_release
 from steps.publishing.dead_links import DeadLinks, LinkChanges
@@ -37,6 +38,7 @@ from steps.workspace import Workspace
 from steps.workspace.releases.digests import UNSEEN, digests_of
 from steps.workspace.releases.post import PUBLIC, Post, timestamp
 from steps.workspace.releases.posts import (
+    posts_by_environment,
     posts_in,
     posts_of,
     save_post,
@@ -57,6 +59,7 @@ class Sender:
 
     def __init__(self, workspace: Workspace, cache: Cache, env: str, force: bool) -> None:
         self.workspace, self.cache, self.env, self.force = workspace, cache, env, force
+        collect_less_often()
         self.store = workspace.store
         self.target = open_target(workspace, env)
         self._leases = self.target.destination.leases
@@ -246,7 +249,8 @@ class Sender:
 
     def restore_links(self) -> list[ReleaseResult]:
         """An article that returns gets its links back, and its address leads nowhere else."""
-        mended = [post for post in posts_in(self.store, self.env) if any(LinkChanges.of(post))]
+        changes = post_values(self.store, self.env, "unlinked", "memo.relinked")
+        mended = [posts_of(self.store, slug)[self.env] for slug in changes if any(changes[slug])]
         return self._relink(mended) + self.resend_redirects(self._led_to)
 
     def _relink(self, posts: Sequence[Post]) -> list[ReleaseResult]:
@@ -325,7 +329,7 @@ class Sender:
 
     @working("Finishing the site")
     def finish(self, report: ReleaseReport) -> None:
-        listed = {name: posts_in(self.store, name) for name in environments(self.workspace)}
+        listed = posts_by_environment(self.store, environments(self.workspace))
         listing = {name: {"pillars": library.pillars(posts)} for name, posts in listed.items()}
         content = {"schema_version": library.SCHEMA_VERSION, "environments": listing}
         write_atomically(self.workspace.root / library.LIBRARY, to_json(content).encode())

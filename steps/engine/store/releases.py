@@ -23,6 +23,8 @@ REDIRECTS = "redirects"  # Kept by environment: {an old URL: where it leads}.
 FILES = "files in "  # With a folder's name added. Kept by file name.
 OWN = "own "  # Before such a kind: what this clone wrote, since each may have a folder of its own.
 
+NOT_THERE = ("unsent", "withdrawn")  # States of a post.
+
 
 class SentCopy(NamedTuple):
     """The part of a post that says where its article stands."""
@@ -58,7 +60,7 @@ def sent_copies(store: Store, slugs: Collection[str]) -> dict[str, dict[str, Sen
     )
     found: defaultdict[str, dict[str, SentCopy]] = defaultdict(dict)
     for slug, environment, copy in json.loads(text):
-        if copy[0] not in ("unsent", "withdrawn"):
+        if copy[0] not in NOT_THERE:
             found[slug][environment] = SentCopy._make(copy)
     return dict(found)
 
@@ -71,6 +73,17 @@ def slugs_with_proposals(store: Store) -> list[str]:
 def posted_slugs(store: Store) -> list[str]:
     sql = "SELECT json_group_array(key) FROM notes WHERE kind = ?"
     return list(json.loads(store._value(sql, [POSTS])))
+
+
+def post_values(store: Store, environment: str, *paths: str) -> dict[str, list[Any]]:
+    """By slug, in order: a few fields of each post that is there. Far quicker than whole posts."""
+    text = store._value(
+        f"SELECT json_group_object(n.key, json_extract(p.value, '$.state'{', ?' * len(paths)})) "
+        "FROM notes n, json_each(n.value) p WHERE n.kind = ? AND p.key = ?",
+        [*(f"$.{path}" for path in paths), POSTS, environment],
+    )
+    found = sorted(json.loads(text).items())
+    return {slug: values for slug, (state, *values) in found if state not in NOT_THERE}
 
 
 def live_pages(store: Store, environment: str, moment: str) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The store's record of what is published where. Every build imports this, so it stays light."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from steps.base.errors import InputError
@@ -25,8 +26,12 @@ def all_posts(store: Store) -> dict[str, dict[str, Post]]:
 
 
 def posts_in(store: Store, environment: str) -> list[Post]:
-    found = (posts.get(environment) for posts in all_posts(store).values())
-    return [post for post in found if post and post.is_there]
+    return posts_by_environment(store, [environment])[environment]
+
+
+def posts_by_environment(store: Store, names: Iterable[str]) -> dict[str, list[Post]]:
+    known = all_posts(store).values()
+    return {n: [posts[n] for posts in known if n in posts and posts[n].is_there] for n in names}
 
 
 def save_post(store: Store, environment: str, post: Post) -> None:
