@@ -1,10 +1,10 @@
 """A folder or bucket in which pseo changes only the files that it wrote."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from steps.base.errors import InputError
 from steps.base.files import digest, write_atomically
@@ -14,6 +14,14 @@ from steps.engine.stamps import describe_file
 from steps.engine.store.releases import FILES, OWN
 from steps.publishing.targets.target import Destination, Refused
 from steps.settings.publish import BUCKET
+
+BATCH = 100  # Files.
+
+
+class Waiting(NamedTuple):
+    digest: str
+    source: str
+    data: bytes | None  # None if the file has these bytes already.
 
 
 class Storage(Protocol):
@@ -78,6 +86,9 @@ class Folder:
         self._kinds = [self._kind, *[OWN + self._kind] * bool(self._store.download)]
         self._leases = destination.leases
         self._is_shared = self.where.startswith((BUCKET, "../"))
+        self._waiting: dict[str, Waiting] = {}
+        self._restamped: dict[str, dict[str, Any]] = {}
+        self._at_once = 1
         # A folder that is this clone's alone still has what it wrote, whatever others have since.
         for name, entry in self._store.notes(OWN + self._kind).items():
             if entry != self.written.get(name) and self._is_as(name, entry):
@@ -110,20 +121,60 @@ class Folder:
     def put(self, name: str, data: bytes, force: bool) -> bool:
         return self.make(name, digest(data), lambda: data, force)
 
+    def is_made(self, name: str, source: str) -> bool:
+        """Whether the file is there as pseo made it from `source`."""
+        entry = self.written.get(name)
+        if not (entry and entry["source"] == source):
+            return False
+        if (stamp := self._storage.stamp(name)) and stamp == entry["stamp"]:
+            return True
+        if is_intact := self.holds(name):  # It was copied, and need not be read each time.
+            self.written[name] = self._restamped[name] = entry | {"stamp": stamp}
+        return is_intact
+
     def make(self, name: str, source: str, produce: Callable[[], bytes], force: bool) -> bool:
-        """Write the file unless it was last made from `source`. True if its bytes changed."""
-        entry, intact = self.written.get(name, {"digests": []}), self.holds(name)
-        if intact and entry["source"] == source:
+        """Write the file unless it was last made from `source`. True if its bytes change."""
+        if self.is_made(name, source):
             return False
         self.guard([name], force)
         made = digest(data := produce())
-        changed = not intact or entry["digests"] != [made]
-        if changed:  # Announced first, so that a crash does not leave what looks like an edit.
-            self._record(name, [*entry["digests"], made], None, None)
-            (self._leases.confirm if self._is_shared else self._leases.require_held)(RELEASES)
-            self._storage.write(name, data)
-        self._record(name, [made], self._storage.stamp(name), source)
+        changed = not self.holds(name) or self.written[name]["digests"] != [made]
+        self._waiting[name] = Waiting(made, source, data if changed else None)
+        if len(self._waiting) >= self._at_once:
+            self._write_waiting()
         return changed
+
+    @contextmanager
+    def in_batches(self) -> Iterator[None]:
+        """Files that are made inside are written by its end, in order, and share announcements."""
+        self._at_once = BATCH
+        try:
+            yield
+            self._write_waiting()
+        finally:
+            self._at_once, self._waiting = 1, {}
+
+    def _write_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        if new := [name for name, file in waiting.items() if file.data is not None]:
+            # Announced first, so that a crash does not leave what looks like an edit.
+            with self._store.transaction(durable=True):
+                for name in new:
+                    before = self.written[name]["digests"] if name in self.written else []
+                    self._record(name, [*before, waiting[name].digest], None, None)
+            if self._is_shared:
+                self._leases.confirm(RELEASES)
+        stamps = {}
+        for name, file in waiting.items():
+            if file.data is not None:
+                self._leases.require_held(RELEASES)
+                self._storage.write(name, file.data)
+            stamps[name] = self._storage.stamp(name)
+        with self._store.transaction():
+            while self._restamped:  # Of use to this clone alone.
+                self._store.save_note(self._kinds[-1], *self._restamped.popitem())
+            for name, file in waiting.items():
+                self._record(name, [file.digest], stamps[name], file.source)
 
     def remove(self, name: str, force: bool) -> None:
         if name in self.written:
@@ -131,11 +182,13 @@ class Folder:
             if self._storage.stamp(name):
                 self._leases.require_held(RELEASES)
                 self._storage.delete(name)
+            self._restamped.pop(name, None)
             for kind in self._kinds:
                 self._store.delete_note(kind, name)
             del self.written[name]
 
     def _record(self, name: str, digests: list[str], stamp: str | None, source: str | None) -> None:
+        self._restamped.pop(name, None)
         self.written[name] = {"digests": digests, "stamp": stamp, "source": source}
         for kind in self._kinds:
             self._store.save_note(kind, name, self.written[name])

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from steps.base.errors import InputError
 from steps.base.files import fingerprint, read_text, to_json
 from steps.base.remedies import Remedy
+from steps.base.slow_work import counted
 from steps.content.document import Document
 from steps.engine.stamps import describe_file
 from steps.engine.store.releases import has_blob
@@ -54,6 +55,7 @@ class File(NamedTuple):
     name: str
     source: object  # JSON data. While it stays the same, the file is not made again.
     produce: Callable[[], bytes]
+    blob: str = ""  # That it is made from, which only the remote may have.
 
 
 class StaticSite(Target):
@@ -101,15 +103,16 @@ class StaticSite(Target):
         if release.is_new:
             post.memo["sending"] = True
             save()
-        changed = self._folder.put(cover, release.cover, release.force) or release.is_new
-        for image in document.images:
-            self._folder.put(image.path, self._store.blob(image.digest), release.force)
         post.published = "" if staging else release.at
-        if release.is_new or not self._folder.holds(name):
-            card = card_of(replace(post, modified=release.modified))
-            page = StaticPage(path, "article.html", {"card": card, "trail": [], "related": []})
-            html = self._theme.article(document, page, {})
-            changed |= self._folder.put(name, html, release.force)
+        with self._folder.in_batches():
+            changed = self._folder.put(cover, release.cover, release.force) or release.is_new
+            for image in document.images:
+                self._folder.put(image.path, self._store.blob(image.digest), release.force)
+            if release.is_new or not self._folder.holds(name):
+                card = card_of(replace(post, modified=release.modified))
+                page = StaticPage(path, "article.html", {"card": card, "trail": [], "related": []})
+                html = self._theme.article(document, page, {})
+                changed |= self._folder.put(name, html, release.force)
         if staging:
             post.memo["addresses"] = addresses_in(document.content_html)
         post.memo.pop("sending", None)
@@ -153,17 +156,23 @@ class StaticSite(Target):
         if self._redirects and self._folder.has(REDIRECT_LIST):
             notes.append(f"Add these to the {REDIRECT_LIST} that is there:\n{self._rules}")
         # Articles first and removals last, so that no page ever links to a missing one.
-        for name in [*articles, *(n for n in files if n not in articles), *self._left_over(files)]:
-            try:
-                if file := files.get(name):
+        sources = {name: fingerprint(files[name].source) for name in articles | files}
+        due = [name for name in sources if not self._folder.is_made(name, sources[name])]
+        self._store.fetch(files[name].blob for name in due)
+        with self._folder.in_batches():
+            for name in counted("Writing the site's pages", due):
+                try:
                     # --force was given for the chosen articles, and not for the others.
                     forced = force and name not in articles
-                    self._folder.make(name, fingerprint(file.source), file.produce, forced)
-                else:
-                    self._folder.remove(name, force)
+                    self._folder.make(name, sources[name], files[name].produce, forced)
+                except Refused as refusal:
+                    # That article is still there, and is refused whenever it is chosen itself.
+                    (notes if name in articles else problems).append(str(refusal))
+        for name in self._left_over(files):
+            try:
+                self._folder.remove(name, force)
             except Refused as refusal:
-                # That article is still there, and is refused whenever it is chosen itself.
-                (notes if name in articles else problems).append(str(refusal))
+                problems.append(str(refusal))
         return Finished(notes, problems)
 
     def _left_over(self, files: dict[str, File]) -> list[str]:
@@ -214,12 +223,12 @@ class StaticSite(Target):
     def _articles(self, site: SiteMap, links: StagingLinks | None) -> Iterator[File]:
         theme = self._theme.digest
         for post, page in site.articles():
-            yield File(cover_file(post.slug), post.cover, partial(self._blob, post, post.cover))
-            for name, blob in post.images.items():
-                yield File(name, blob, partial(self._blob, post, blob))
+            for name, blob in {cover_file(post.slug): post.cover, **post.images}.items():
+                yield File(name, blob, partial(self._blob, post, blob), blob)
             paths = links.of(self._addresses(post)) if links else {}
             source = [theme, post.edition, page, paths, post.relinked, *post.unlinked]
-            yield File(file_at(page.path), source, partial(self._article, post, page, paths))
+            produce = partial(self._article, post, page, paths)
+            yield File(file_at(page.path), source, produce, post.article)
 
     def _addresses(self, post: Post) -> list[str]:
         if "addresses" in post.memo:
