@@ -7,13 +7,14 @@ import shlex
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 
 import click
 
 from benchmarks import dashboard
 from benchmarks.live_site import live_site, search_export
-from benchmarks.measure import measure
 from tests.standin.author import Prose
 
 PSEO = Path(sys.executable).with_name("pseo")
@@ -65,14 +66,21 @@ def add_inputs(site, articles):
         site.write("prompts/outline.md", old.extractfile("./prompts/outline.md").read())
 
 
+def timed(site, line):
+    """The wall time, with a remark if the command said nothing for its first seconds."""
+    start, environment = time.perf_counter(), site.env | {"PYTHONDONTWRITEBYTECODE": ""}
+    streams = {"stdin": DEVNULL, "stdout": PIPE, "stderr": STDOUT}
+    with Popen([PSEO, *shlex.split(line)], cwd=site.root, env=environment, **streams) as process:
+        output, silence = process.stdout.read(1), time.perf_counter() - start
+        output += process.stdout.read()
+    assert process.returncode == 0, output.decode()
+    remark = f", silent for {silence:.1f} s" * (silence > SLOW_SECONDS)
+    return f"{time.perf_counter() - start:.2f} s{remark}"
+
+
 def commands(site, articles, only):
     add_inputs(site, articles)
-    for name, line in COMMANDS.items():
-        if only in name:
-            run = f"{shlex.quote(str(PSEO))} {line} >../out 2>../err || ! cat ../out ../err >&2"
-            took = measure(["sh", "-c", run], site.root, site.env)
-            is_silent = took.seconds > SLOW_SECONDS and " s)\n" not in site.read("../err")
-            yield name, f"{took.seconds:.2f} s{', no progress shown' * is_silent}"
+    yield from ((name, timed(site, line)) for name, line in COMMANDS.items() if only in name)
 
 
 def print_table(corner, sizes, table):

@@ -1,13 +1,14 @@
 """Backing the store up, bringing a backup back, and starting over."""
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from steps.base.errors import InputError
 from steps.base.slow_work import counted, working
 from steps.build import locking
+from steps.build.freshness import Freshness
 from steps.build.planning import save_edits
 from steps.engine.cache import Cache
 from steps.engine.store import Store, copy_store, health, now
@@ -41,7 +42,11 @@ def back_up(workspace: Workspace, place: str) -> Path:
         shared.fetch_everything()
     store_id.require_store(workspace.root, workspace.store)
     health.check_structure(workspace.store)
-    save_edits(workspace, (folder.name for folder in workspace.cache.glob("*") if folder.is_dir()))
+    slugs = {folder.name for folder in workspace.cache.glob("*") if folder.is_dir()}
+    with suppress(InputError):  # A mistake in keywords.csv must not stand in a backup's way.
+        doubtful = {row.slug for row in Freshness(workspace).doubtful(workspace.rows)}
+        slugs -= {row.slug for row in workspace.rows} - doubtful
+    save_edits(workspace, sorted(slugs))
     copy_store(workspace.store_path, target)
     return target
 

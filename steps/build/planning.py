@@ -58,7 +58,7 @@ def recipes(
 def save_edits(workspace: Workspace, slugs: Iterable[str]) -> None:
     """What a command has seen in cache/ must outlast cache/."""
     cache = open_cache(workspace)
-    for slug in slugs:
+    for slug in counted("Looking for edits", list(slugs)):
         if workspace.folder(slug).is_dir():
             cache.adopt_edits(slug)
 

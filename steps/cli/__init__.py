@@ -71,8 +71,10 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         from steps.base.error_messages import exit_on_error
+        from steps.base.garbage import collect_less_often
         from steps.base.progress_line import showing_progress
 
+        collect_less_often()
         with exit_on_error(), showing_progress():
             return super().invoke(ctx)
 

@@ -108,15 +108,15 @@ class Suggester:
     ) -> Iterator[PageSuggestions]:
         """For each page that has any. Given addresses, only links to or from those."""
         pages = [(k, page) for k, page in self._pages.items() if not sources or page.url in sources]
-        openings = cache(partial(self._openings, targets or set()))
+        phrases = cache(partial(self._phrases, targets or set()))
         for key, page in counted("Looking for links", pages):
             row = self._rows.get(key)
             language = self.workspace.language(row) if row else language_of(page)
             source = LinkingPage(page, language or self._site.language, row)
             body = self._body(source)
             self.unread += not (body or (page.profile and not page.profile.terms))
-            # Looking for the first words of the targets' phrases is much quicker than linking.
-            if body and (not targets or _has_any(body, source.language, openings(source.language))):
+            # Looking for the targets' phrases is much quicker than linking.
+            if body and (not targets or _has_any(body, source.language, phrases(source.language))):
                 found = self._for_page(source, body, targets)
                 if found.links:
                     yield found
@@ -125,10 +125,10 @@ class Suggester:
         text = source.row and current_text(self._cache, source.row.slug)
         return text.body if text else page_text(self.workspace.store, source.page.url)
 
-    def _openings(self, targets: set[str], language: str) -> set[tuple[str, ...]]:
+    def _phrases(self, targets: set[str], language: str) -> set[tuple[str, ...]]:
         index = bank_index(self.workspace, language)
         known = (index.by_url[url] for url in targets if url in index.by_url)
-        return {phrase.terms[:2] for page in known for phrase in index.phrases(page)}
+        return {phrase.terms for page in known for phrase in index.phrases(page)}
 
     def _for_page(
         self, source: LinkingPage, body: str, targets: set[str] | None
@@ -197,9 +197,9 @@ class Suggester:
         return named
 
 
-def _has_any(body: str, language: str, openings: set[tuple[str, ...]]) -> bool:
+def _has_any(body: str, language: str, phrases: set[tuple[str, ...]]) -> bool:
     said = terms(body, language) if body.isascii() else terms_of(split_words(body), language)
-    return not (openings.isdisjoint(runs(said, 2)) and openings.isdisjoint(runs(said, 1)))
+    return any(not phrases.isdisjoint(runs(said, size)) for size in set(map(len, phrases)))
 
 
 def pages_that_could_link(workspace: Workspace, urls: Sequence[str]) -> tuple[int, bool]:
