@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from steps.base.errors import InputError
 from steps.base.remedies import Remedy
 from steps.engine.cache import Cache
+from steps.engine.store.progress import details, ever_completed
 from steps.engine.store.releases import ADOPTED
 from steps.graph import RESEARCH
-from steps.stages.details import ResearchDetails
 from steps.workspace import Workspace
 from steps.workspace.moving import move_records
 from steps.workspace.releases.posts import posts_of
@@ -23,8 +23,9 @@ def renamed(workspace: Workspace, cache: Cache, rows: Collection[Row]) -> Iterat
     from steps.stages.research import query_of  # Slow to import.
 
     present = {row.slug for row in workspace.rows}
-    searches = records.details_of(ResearchDetails)
-    gone = {search.query: slug for slug, search in searches.items() if slug not in present}
+    rowless = ever_completed(cache.store, RESEARCH.name) - present
+    searches = details(cache.store, RESEARCH.name, ["query"], rowless)
+    gone = {query: slug for slug, (query,) in sorted(searches.items())}
     adopted = cache.store.notes(ADOPTED)  # Such a post is no answer to a new row.
     gone = {query: slug for query, slug in gone.items() if slug not in adopted}
     for row in unbuilt if gone else ():

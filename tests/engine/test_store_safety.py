@@ -81,7 +81,10 @@ def test_a_backup_brings_back_the_articles_and_an_edit_that_no_build_saw(built, 
 
 
 def test_a_restore_can_be_undone_and_takes_only_a_backup(built, tmp_path):
+    rows = built.read("keywords.csv")
+    built.write("keywords.csv", "no header")  # That must not stand in its way.
     built.pseo("backup", f"{tmp_path}/new/")
+    built.write("keywords.csv", rows)
     built.keywords("cold brew ratio", "second topic")
     built.doit()
     settings = built.read("pseo.toml")
