@@ -18,6 +18,7 @@ from steps.build.selection import Selection
 from steps.content.markdown import EXTENSIONS, parser
 from steps.publishing import release as releasing
 from steps.publishing.targets import static_pages
+from steps.publishing.targets.folder import Disk
 from steps.publishing.targets.markdown_files import inert_body
 from steps.publishing.targets.static_pages import SiteMap
 from steps.workspace import Workspace
@@ -170,6 +171,13 @@ def test_one_more_article_leaves_the_site_as_a_full_publish_does(pair, monkeypat
             for slug in (OTHER, SLUG):
                 assert releasing.publish(workspace, Selection((slug,)), env).ok
         one_by_one = files(folder)
+        for path, data in one_by_one.items():  # As a checkout on another machine leaves them.
+            path.write_bytes(data)
+        assert releasing.publish(workspace, Selection((SLUG,)), "live").ok
+        with monkeypatch.context() as patched:
+            patched.delattr(Disk, "read")  # Their new times are known, so none is read again.
+            assert releasing.publish(workspace, Selection((SLUG,)), "live").ok
+        assert files(folder) == one_by_one
         shutil.rmtree(folder)
         for env in ("live", "staging"):
             assert releasing.publish(workspace, Selection(), env).ok

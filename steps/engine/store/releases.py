@@ -75,15 +75,21 @@ def posted_slugs(store: Store) -> list[str]:
     return list(json.loads(store._value(sql, [POSTS])))
 
 
-def post_values(store: Store, environment: str, *paths: str) -> dict[str, list[Any]]:
-    """By slug, in order: a few fields of each post that is there. Far quicker than whole posts."""
+def post_rows(store: Store, *paths: str, environment: str | None = None) -> list[list[Any]]:
+    """Each post's slug, environment, state and these fields. Far quicker than whole posts."""
     text = store._value(
-        f"SELECT json_group_object(n.key, json_extract(p.value, '$.state'{', ?' * len(paths)})) "
-        "FROM notes n, json_each(n.value) p WHERE n.kind = ? AND p.key = ?",
+        "SELECT json_group_array(json_array(n.key, p.key, "
+        f"json_extract(p.value, '$.state'{', ?' * len(paths)}))) "
+        "FROM notes n, json_each(n.value) p WHERE n.kind = ? AND p.key = coalesce(?, p.key)",
         [*(f"$.{path}" for path in paths), POSTS, environment],
     )
-    found = sorted(json.loads(text).items())
-    return {slug: values for slug, (state, *values) in found if state not in NOT_THERE}
+    return sorted([slug, name, *values] for slug, name, values in json.loads(text))
+
+
+def post_values(store: Store, environment: str, *paths: str) -> dict[str, list[Any]]:
+    """By slug, in order: some fields of each post that is there."""
+    rows = post_rows(store, *paths, environment=environment)
+    return {slug: values for slug, _, state, *values in rows if state not in NOT_THERE}
 
 
 def live_pages(store: Store, environment: str, moment: str) -> dict[str, str]:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 from steps.base.urls import page_key
+from steps.engine.store.releases import post_rows
 from steps.publishing.targets.target import Destination
 from steps.workspace.releases.post import Post
-from steps.workspace.releases.posts import all_posts
 
 
 class StagingLinks:
@@ -16,9 +16,9 @@ class StagingLinks:
         self._site = destination.site.url or ""
         articles = {post.slug: post.memo["path"] for post in staged}
         self._paths = {page_key(f"{self._site}/{p}"): p for p in (*paths, *articles.values())}
-        for slug, posts in all_posts(destination.store).items():
-            for post in posts.values() if slug in articles else ():
-                self._paths[page_key(post.url or "?")] = articles[slug]
+        for slug, *_, url in post_rows(destination.store, "url"):
+            if slug in articles:
+                self._paths[page_key(url or "?")] = articles[slug]
 
     def of(self, addresses: Iterable[str]) -> dict[str, str]:
         """By address: its path on staging. One from the root of the live site that staging does

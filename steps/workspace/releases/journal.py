@@ -15,9 +15,8 @@ from steps.base.errors import InputError
 from steps.base.files import write_atomically
 from steps.base.slow_work import working
 from steps.engine.store import Store
-from steps.engine.store.releases import has_blob, release_notes, restore_release_notes
+from steps.engine.store.releases import has_blob, post_rows, release_notes, restore_release_notes
 from steps.workspace.releases.post import is_public
-from steps.workspace.releases.posts import all_posts
 
 FOLDER = ".pseo-releases"  # Each public article.json and cover is in it too, named by its digest.
 RECORDS = "records.jsonl"  # A header, then one note a line.
@@ -55,10 +54,9 @@ def _write(store: Store, folder: Path, number: int) -> None:
 def _public_blobs(store: Store) -> set[str]:
     return {
         blob
-        for posts in all_posts(store).values()
-        for name, post in posts.items()
-        if is_public(name, post.state)
-        for blob in (post.article, post.cover, *post.images.values())
+        for _, name, state, *blobs, images in post_rows(store, "article", "cover", "memo.images")
+        if is_public(name, state)
+        for blob in (*blobs, *(images or {}).values())
     }
 
 
