@@ -46,7 +46,7 @@ class Remedy(StrEnum):
     SEE_CHANGES = "`pseo history {slug}` shows what changed."
     APPROVE = "run `pseo approve {slug}`."
     APPROVE_ALL_AGAIN = "`pseo approve --renew` does so for all such articles."
-    FORCE_DUPLICATE = "or publish it with --force."
+    FORCE_PUBLISH = "or publish it with --force."
     FORCE_DISCARD = "--force discards the edit."
     FORCE_OVERWRITE = "To overwrite its copy, add --force."
     TAKE_DOWN = "run `pseo unpublish {slug} --from {environment}`."
@@ -70,6 +70,7 @@ class Remedy(StrEnum):
         "Compare them with `pseo history {slug} --diff {number}`, and then edit it, restore that "
         "version or approve it."
     )
+    GO_BACK = "To go back on purpose, run `pseo build --rewrite`."
     BUILD_OFFLINE = "`pseo build --offline` spends without it, and may buy what others have bought."
     NEW_STORE = "To start over, run `pseo init --new-store`."
 

@@ -156,7 +156,8 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         if build.plans and (shared := shared_store(workspace)):
             from steps.build.shared_build import SharedBuild
 
-            self._shared_build, shared.say = SharedBuild(build, shared), self.reporter.say
+            self._shared_build = SharedBuild(build, shared, self.request.go_back)
+            shared.say = self.reporter.say
         if build.plans or build.restored:
             self._stop_when_asked(build)
             locking.announce_build(workspace, self._stop_listener.build_id)

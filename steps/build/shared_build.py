@@ -9,6 +9,7 @@ from steps.base.error_messages import explain
 from steps.base.errors import LeasedElsewhere, RemoteError, RemoteUnreachable
 from steps.base.messages import count, some
 from steps.base.remedies import Remedy
+from steps.build.older_checkout import articles_ahead_of_checkout
 from steps.build.session import Build
 from steps.engine.executor import Failure
 from steps.engine.plan import Plan
@@ -19,13 +20,15 @@ CHANGED = f"Another machine has changed it since it was planned. {Remedy.BUILD}"
 
 
 class SharedBuild:
-    def __init__(self, build: Build, shared: SharedStore) -> None:
+    def __init__(self, build: Build, shared: SharedStore, may_go_back: bool) -> None:
         self._build, self._shared, self._executor = build, shared, build.executor
         self._store = build.workspace.store
         self._planned_at = {slug: standing_of(self._store, slug) for slug in build.plans}
         self._starting = {slug: threading.Lock() for slug in build.plans}
         self._begun: dict[str, ExitStack] = {}  # With its lease, if it buys.
         self._in_batches = ExitStack()
+        self._ahead = {} if may_go_back else articles_ahead_of_checkout(build)
+        self._executor.set_aside |= self._ahead
         self._executor.before_stage = self._begin
         self._executor.on_article_end = self._end
 
@@ -64,6 +67,7 @@ class SharedBuild:
         build, waiting = self._build, self._executor.set_aside
         slugs, answered, announced = set(waiting), time.monotonic(), False
         problem = ""
+        self._executor.failures |= {slug: waiting.pop(slug) for slug in self._ahead}
         while True:
             with self._in_batches:
                 build.submit_batches()

@@ -25,7 +25,11 @@ until_option = click.option(
 @click.command()
 @selection_options
 @until_option
-@click.option("--rewrite", is_flag=True, help="Rewrite more articles than budget.rewrites.")
+@click.option(
+    "--rewrite",
+    is_flag=True,
+    help="Rewrite more articles than budget.rewrites, or a team's newer ones.",
+)
 @click.option(
     "--plan", "seen", metavar="ID", help="Buy only the plan with this id, from plan --json."
 )
@@ -59,6 +63,7 @@ def build(
         selection,
         until=until,
         rewrite=rewrite or yes,
+        go_back=rewrite,
         duplicates=yes,
         plan=seen,
         jobs=jobs,

@@ -82,7 +82,7 @@ def check_release(
         if (original := likeness.copy_of) and live and not force:
             message = (
                 f"It is nearly the same text as {original}. Give its row data or sources of its "
-                f"own, {Remedy.FORCE_DUPLICATE}"
+                f"own, {Remedy.FORCE_PUBLISH}"
             )
             found[slug] = ReleaseResult(slug, "refused", message=message, duplicate_of=original)
         elif isinstance(passed := found[slug], Passed):

@@ -33,4 +33,4 @@ def their_take_down(store: Store, environment: str, slug: str) -> str:
     """Why the article may not be published there, or nothing."""
     if environment not in (store.note(THEIR_TAKE_DOWNS, slug) or ()):
         return ""
-    return f"It was taken down on another machine. Leave it down, {Remedy.FORCE_DUPLICATE}"
+    return f"It was taken down on another machine. Leave it down, {Remedy.FORCE_PUBLISH}"

@@ -60,7 +60,7 @@ WORDINGS = {
     Remedy.SEE_CHANGES: DashboardWording("", Button("Read it again", "/articles/{slug}")),
     Remedy.APPROVE: DashboardWording("approve it.", Button("Read it", "/articles/{slug}")),
     Remedy.APPROVE_ALL_AGAIN: DashboardWording("", Button("Approve all such articles", "/")),
-    Remedy.FORCE_DUPLICATE: DashboardWording("or publish it anyway."),
+    Remedy.FORCE_PUBLISH: DashboardWording("or publish it anyway."),
     Remedy.FORCE_DISCARD: DashboardWording("Going ahead discards the edit."),
     Remedy.FORCE_OVERWRITE: DashboardWording("Going ahead overwrites its copy."),
     Remedy.TAKE_DOWN: DashboardWording("take it down.", Button("See what is public", "/")),
@@ -90,6 +90,7 @@ WORDINGS = {
         "Edit it, restore that version or approve it.",
         Button("Compare them", "/articles/{slug}/history"),
     ),
+    Remedy.GO_BACK: DashboardWording(""),
     Remedy.BUILD_OFFLINE: DashboardWording(""),
     Remedy.NEW_STORE: DashboardWording(""),
 }

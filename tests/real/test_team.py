@@ -12,6 +12,7 @@ from tests.real.cms import Proxy
 from tests.real.s3 import Bucket
 from tests.releasing import add_sentence, publish
 from tests.site import SLUG, eventually
+from tests.standin.server import Response
 from tests.team import articles_of, clone, share
 
 pytestmark = pytest.mark.real
@@ -77,13 +78,13 @@ def publish_in_turn_and_at_once(site):
     site.doit()
     site.pseo("approve", *slugs, "--by", "editor")
     other = clone(site, "other")
-    publish(site, slugs[0], "--force")
+    publish(site, slugs[0])
     other.doit()
     add_sentence(other, "From the second clone.", slugs[0])
     other.pseo("approve", slugs[0], "--by", "editor")
-    assert [r["action"] for r in publish(other, *slugs[:2], "--force")] == ["updated", "created"]
+    assert [r["action"] for r in publish(other, *slugs[:2])] == ["updated", "created"]
     together = [
-        each.start("pseo", "publish", *chosen, "--to", "live", "--yes", "--force")
+        each.start("pseo", "publish", *chosen, "--to", "live", "--yes")
         for each, chosen in ((site, slugs[:5]), (other, slugs[3:]))
     ]
     for command in together:
@@ -139,9 +140,11 @@ def test_what_is_wrong_with_a_bucket_is_named_and_no_secret_is_shown(site, bucke
     site.env["AWS_PROFILE"] = "team"
     proxy = Proxy(s3_server["AWS_ENDPOINT_URL"], keep_host=True)
     site.configure(remote={"endpoint_url": proxy.url})
-    proxy.stripped.add("if-none-match")
-    proxy.intercept = lambda request, answer: answer()
+    overwritten = Response(b"", 200, {"ETag": '"1"'})
+    proxy.intercept = lambda request, answer: (
+        overwritten if (reply := answer()).status == 412 else reply
+    )
     assert "create-only" in site.pseo("sync", status=2).stderr
-    proxy.stripped.clear()
+    proxy.intercept = lambda request, answer: answer()
     assert site.bought() == ["review", "write"]
     proxy.close()

@@ -158,6 +158,18 @@ def test_a_machine_that_has_lost_its_lease_buys_no_more(site):
     assert other.json("costs")["total"]["settled_micro_usd"] == site.standin.billed_micro_usd
 
 
+def test_a_checkout_that_is_behind_buys_nothing_and_one_that_is_ahead_does(pair):
+    site, other = pair
+    for each in pair:
+        each.keywords("cold brew ratio", "second topic")
+    site.append("prompts/write.md", "Be brief.")
+    assert site.bought() == ["review"] * 2 + ["write"] * 2
+    assert other.bought(status=1) == [] and "later version of prompts/write.md" in other.last.stdout
+    assert site.bought() == [] and status_of(site, "second-topic")["status"] == "completed"
+    other.write("prompts/write.md", site.read("prompts/write.md") + " Be kind.")
+    assert other.bought("pseo", "build", SLUG) == ["review", "write"]
+
+
 def test_a_batch_is_collected_by_another_machine(site):
     share(site)
     site.many_keywords(2)
@@ -175,7 +187,7 @@ def test_a_take_down_stays_down_on_a_clone_with_a_site_folder_of_its_own(site, r
     site.configure(publish={"live": {"kind": "static"}})
     site.doit()
     site.pseo("approve", SLUG, "second-topic", "--by", "editor")
-    publish(site, "--status", "approved", "--force")
+    publish(site, "--status", "approved")
     other = clone(site, "other")
     take_down(other, SLUG)
     page = f"site/live/{SLUG}/index.html"

@@ -39,7 +39,7 @@ class Team(RuleBasedStateMachine):
         site.configure(publish={"live": {"kind": "static"}})
         site.doit()
         site.pseo("approve", *SLUGS, "--by", "editor")
-        publish(site, *SLUGS, "--force")
+        publish(site, *SLUGS)
         self.sites = [site, clone(site, "other")]
         self.sites[1].doit()
         site.standin.requests.clear()
