@@ -76,6 +76,10 @@ def large(server, link, articles, kept):
         add_sentence(other, "An edit.", "coffee-topic-7")
         row(link, "it builds and sends one edit", other, "doit")
         row(link, "the first clone takes that in", site, "doit")
+        for each in (site, other):
+            each.write("linkbank/a.csv", "url,title\nhttps://example.com/a/,Descaling tablets\n")
+        row(link, "it builds and sends a new page in the bank", site, "doit")
+        row(link, "the other takes that in", other, "doit")
         assert articles_of(site) == articles_of(other) and not site.standin.requests
 
 

@@ -9,10 +9,11 @@ from steps.base.slow_work import counted
 from steps.engine.cache import Cache
 from steps.engine.store import sharing
 from steps.engine.store.records import DECISION
-from steps.engine.store.releases import MOVED, MOVING_NOTES, POSTS, THEIR_TAKE_DOWNS, WITHDRAWN
+from steps.engine.store.releases import MOVED, MOVING_NOTES, THEIR_TAKE_DOWNS, WITHDRAWN
 from steps.engine.store.sharing import TABLES, SharedRow
 from steps.engine.store.targets import digests_of
 from steps.graph import RESEARCH, build_graph
+from steps.sync.changed_articles import changed_articles
 from steps.sync.merging import Sides, merge_row
 from steps.sync.merging_edits import EditMerger
 from steps.workspace import Workspace
@@ -30,7 +31,7 @@ class Receiver:
         """One transaction, which the caller joins. `leased` articles are being built here."""
         store, cache = self._store, self._cache
         rows = sorted(rows, key=lambda row: list(TABLES).index(row.table))
-        slugs = {slug for row in rows if (slug := _article_changed_by(row))}
+        slugs = changed_articles(store, rows)
         store.fetch(_files_in(rows, set(self._with_folders(slugs))))
         with store.transaction(durable=True):
             self._follow_renames(rows)
@@ -113,15 +114,6 @@ class Receiver:
                     outdated[name] = files[name]
         cache.targets.announce(slug, outdated)
         return outdated
-
-
-def _article_changed_by(row: SharedRow) -> str:
-    if row.table in ("kept", "ledger", "versions", "changes"):
-        return ""
-    first, *rest = json.loads(row.key)
-    if row.table == "notes":
-        return str(rest[0]) if first in (DECISION, POSTS, *MOVING_NOTES) else ""
-    return str(first)
 
 
 def _files_in(rows: Sequence[SharedRow], slugs: Collection[str]) -> Iterator[str]:
