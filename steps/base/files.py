@@ -5,7 +5,7 @@ import json
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -91,17 +91,28 @@ def write_atomically(path: Path | str, data: bytes) -> None:
 
 
 def delete_files(paths: Sequence[str]) -> None:
-    """Those that are there. Many go side by side, as a disk may take a while to free each."""
+    """Those that are there."""
+    _side_by_side(os.unlink, paths, FileNotFoundError)
 
-    def delete(some: Sequence[str]) -> None:
+
+def delete_empty_folders(paths: Sequence[str]) -> None:
+    _side_by_side(os.rmdir, paths, OSError)
+
+
+def _side_by_side(
+    delete: Callable[[str], None], paths: Sequence[str], harmless: type[OSError]
+) -> None:
+    """A disk may take a while to free each."""
+
+    def each(some: Sequence[str]) -> None:
         for path in some:
-            with suppress(FileNotFoundError):
-                os.unlink(path)  # noqa: PTH108
+            with suppress(harmless):
+                delete(path)
 
     if len(paths) <= DELETERS:
-        delete(paths)
+        each(paths)
     else:
-        list(_deleters().map(delete, (paths[n::DELETERS] for n in range(DELETERS))))
+        list(_deleters().map(each, (paths[n::DELETERS] for n in range(DELETERS))))
 
 
 @cache

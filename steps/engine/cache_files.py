@@ -6,7 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from steps.base.files import PART_SUFFIX, delete_files, digest, write_atomically
+from steps.base.files import (
+    PART_SUFFIX,
+    delete_empty_folders,
+    delete_files,
+    digest,
+    write_atomically,
+)
 from steps.engine.stage import Stage, target_of
 from steps.engine.store.records import Decision, Records
 from steps.engine.store.targets import FileDigests, digests_of, save_held, save_incoming
@@ -122,9 +128,8 @@ class CacheFiles:
     def remove(self, slug: str, *names: str) -> None:
         """The digest stays on record, so a file that is put back is not taken for an edit."""
         delete_files([f"{self.cache}/{slug}/{name}" for name in names])
-        for folder in {name.rpartition("/")[0] for name in names if "/" in name}:
-            with suppress(OSError):
-                (self.cache / slug / folder).rmdir()
+        folders = {name.rpartition("/")[0] for name in names if "/" in name}
+        delete_empty_folders([f"{self.cache}/{slug}/{folder}" for folder in folders])
 
     def clean(self, slug: str, stages: Sequence[Stage], dry_run: bool) -> dict[str, bool]:
         """By name: whether a file is removed, as an edited one is not. Adopt the edits first."""
@@ -137,10 +142,16 @@ class CacheFiles:
             if name in present
         }
         if not dry_run:
-            self.remove(slug, *filter(goes.get, goes), *filter(_is_part, present))
-            with suppress(OSError):
-                (self.cache / slug).rmdir()
+            names = (*filter(goes.get, goes), *filter(_is_part, present))
+            delete_files([f"{self.cache}/{slug}/{name}" for name in names])
         return goes
+
+    def remove_empty_folders(self, slugs: Sequence[str], stages: Sequence[Stage]) -> None:
+        """After `clean`. For many articles at once, which is quicker."""
+        inner = [name for stage in stages for name in stage.writes if name.endswith("/")]
+        with self.store.transaction():
+            for names in (inner, [""]):
+                delete_empty_folders([f"{self.cache}/{s}/{name}" for s in slugs for name in names])
 
     def sweep(self, slug: str) -> None:
         """Delete the half-written files of a killed build."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from steps.engine.executor import Executor
 
 UNCHANGED = "unchanged"
+AT_ONCE = 50  # Articles whose folders are removed together.
 CLEANED = {True: "removing file", False: "keeping edited or pinned"}
 
 
@@ -54,18 +55,24 @@ class CleanTask(Task):  # type: ignore[misc]
         self.cache, self.stages, self.forget = cache, stages, forget
 
     def clean(self, outstream: TextIO, dryrun: bool) -> None:
-        for slug, names in self.stages.items():
-            stages = [stage for stage in self.cache.graph.stages if stage.name in names]
+        slugs = list(self.stages)
+        for some in (slugs[at : at + AT_ONCE] for at in range(0, len(slugs), AT_ONCE)):
             with exit_on_error():
-                goes = self.cache.clean(slug, stages, dryrun)
-                for name in names if self.forget and not dryrun else ():
-                    self.cache.records.forget(slug, name)
-            lines = (
-                f"{stage.name}:{slug} - {CLEANED[goes[name]]} 'cache/{slug}/{name}'\n"
-                for stage in stages
-                for name in filter(stage.owns, goes)
-            )
+                lines = [line for slug in some for line in self._clean_article(slug, dryrun)]
+                if not dryrun:
+                    self.cache.targets.remove_empty_folders(some, self.cache.graph.stages)
             outstream.write("".join(lines))
+
+    def _clean_article(self, slug: str, dryrun: bool) -> list[str]:
+        stages = [stage for stage in self.cache.graph.stages if stage.name in self.stages[slug]]
+        goes = self.cache.clean(slug, stages, dryrun)
+        for stage in stages if self.forget and not dryrun else ():
+            self.cache.records.forget(slug, stage.name)
+        return [
+            f"{stage.name}:{slug} - {CLEANED[goes[name]]} 'cache/{slug}/{name}'\n"
+            for stage in stages
+            for name in filter(stage.owns, goes)
+        ]
 
 
 class IsUpToDate:
