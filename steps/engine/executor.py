@@ -82,7 +82,7 @@ class Executor:
 
     def build(self, slug: str, stage: Stage) -> Failure | None:
         failure = self._early.ending(slug, stage) or self._build_or_give_up(slug, stage)
-        self._early.note_end(slug, stage, bool(failure))
+        self._early.note_end(slug, stage, bool(failure) or slug in self.set_aside)
         return failure
 
     def _build_or_give_up(self, slug: str, stage: Stage) -> Failure | None:
