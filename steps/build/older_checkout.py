@@ -13,7 +13,7 @@ FOR_ALL_ARTICLES = (PROMPTS, "setting ")
 
 def articles_ahead_of_checkout(build: Build) -> dict[str, Failure]:
     """Those that another machine built from an input which came after the one that is here."""
-    store, found = build.workspace.store, {}
+    store, found = build.workspace.store, dict[str, Failure]()
     used = cache(partial(first_use, store))
     for slug, plan in build.plans.items():
         if plan.asked_for or not (plan.finished_before and any(s.buys for s in plan.steps)):
