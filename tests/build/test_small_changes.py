@@ -29,6 +29,7 @@ def planned(site, monkeypatch):
 
 
 def test_a_change_costs_only_the_articles_that_it_reaches(site, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", site.env["OPENAI_API_KEY"])
     rows = [{"keyword": f"topic {name}", "slug": name, "city": name} for name in "abcde"]
     site.keywords(*rows[:3], rows[3] | {"sources": f"sources/notes.md|{BANK}"}, rows[4])
     site.write(BANK, first := "url,title\n/tea,Oolong tea\n")
