@@ -1,12 +1,13 @@
 """What a remote costs: the real S3 server, with 50 ms added to each request.
 
-python -m benchmarks.remote [--articles 10000] [--written 400] [--workspaces FOLDER]
+python -m benchmarks.remote [--articles 10000] [--written 400] [--workers 4] [--workspaces FOLDER]
 """
 
 import asyncio
 import re
 import tempfile
 import threading
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,6 +23,7 @@ from tests.site import Site
 from tests.team import articles_of, clone
 
 DELAY = 0.05
+CALL_SECONDS = 10
 REQUEST = re.compile(rb"(?:GET|PUT|HEAD|POST|DELETE) /\S* HTTP/1\.1\r\n")
 
 
@@ -95,16 +97,38 @@ def written(server, link, articles):
         assert articles_of(site) == articles_of(other)
 
 
+def workers(server, link, clones):
+    """Each has 4 jobs and 8 articles, so the model's time is the same however many there are."""
+    with tempfile.TemporaryDirectory() as folder, closing(Site(Path(folder, "site"))) as site:
+        site.many_keywords(8 * max(1, clones))
+        site.configure(build={"jobs": 4})
+        site.standin.intercept = lambda request, answer: time.sleep(CALL_SECONDS) or answer()
+        if clones:
+            join(site, server, link)
+        team = [clone(site, f"clone-{number}") for number in range(max(1, clones))]
+        before, start = link.requests, time.monotonic()
+        builds = [each.start("pseo", "build", "--yes") for each in team]
+        assert not any(build.wait(900).returncode for build in builds)
+        assert len(site.standin.requests) == 16 * len(team)
+        name = f"{clones} workers" if clones else "one worker, with no remote"
+        print(f"| {name} | {time.monotonic() - start:.0f} s | {link.requests - before:,} | |")
+
+
 @click.command(help=__doc__)
 @click.option("--articles", default=10_000)
 @click.option("--written", "really_written", default=400)
 @click.option("--workspaces", type=Path)
-def main(articles, really_written, workspaces):
+@click.option("--workers", "teams", multiple=True, default=(0, 1, 4, 8))
+def main(articles, really_written, workspaces, teams):
     with running("s3") as server:
         link = SlowLink(server["AWS_ENDPOINT_URL"])
         print("| | Time | Requests | Memory |\n|---|---|---|---|")
-        large(server, link, articles, workspaces)
-        written(server, link, really_written)
+        if articles:
+            large(server, link, articles, workspaces)
+        if really_written:
+            written(server, link, really_written)
+        for clones in teams:
+            workers(server, link, clones)
 
 
 if __name__ == "__main__":

@@ -141,9 +141,9 @@ class SharedStore(Leases):
         taken = {n for name in position.holders.keys() - expired for n in position.leases_of(name)}
         takes, frees = wanted - lost - taken, self._held - wanted
         with store.transaction():
-            if abandoned := {lease for name in expired for lease in position.leases_of(name)}:
-                Records(store).close_abandoned(theirs=abandoned)
-                Ledger(store).close_abandoned(theirs=abandoned)
+            if expired:
+                Records(store).close_abandoned(leased=taken | takes)
+                Ledger(store).close_abandoned(leased=taken | takes)
             rows, new_blobs = sharing.rows_to_send(store), sharing.blobs_to_send(store)
         if not (rows or takes or frees or expired or even_if_idle):
             return None

@@ -63,7 +63,7 @@ def test_four_clones_that_are_killed_at_random_buy_only_what_was_in_flight_twice
     print(
         f"{articles} articles, {kills} kills, {unknown.total()} calls in flight at them, "
         f"{twice.total()} bought twice; billed {site.standin.billed_micro_usd}, "
-        f"settled {sum(call['micro_usd'] for call in settled)}; {len(bucket.keys('log/'))}+ entries"
+        f"settled {sum(call['micro_usd'] for call in settled)}"
     )
     assert twice <= unknown and unknown.total() <= JOBS * kills
     assert len(settled) == len(once) == 2 * articles

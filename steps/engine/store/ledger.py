@@ -53,6 +53,7 @@ class Ledger:
                 entry,
                 state="unknown" if reply.micro_usd is None else "settled",
                 reply=self.store.save_blob(body),
+                error=None,  # Another machine may have given it up for lost.
                 micro_usd=reply.micro_usd,
                 units=reply.units,
                 request_id=reply.request_id and mask(reply.request_id),
@@ -148,12 +149,12 @@ class Ledger:
         )
         return round(float(self.store._value(sql, [request])), 3)
 
-    def close_abandoned(self, theirs: Collection[str] | None = None) -> None:
-        """This machine's open calls, or else `theirs`: other machines' calls for these slugs."""
-        if theirs is None:
+    def close_abandoned(self, leased: Collection[str] | None = None) -> None:
+        """This machine's open calls, or else anybody's for the slugs that are not `leased`."""
+        if leased is None:
             self.settle_spooled()
             spool.clear(self.store)
-        chosen, values = abandoned(theirs)
+        chosen, values = abandoned(leased)
         self.store._query(
             "UPDATE ledger SET state = 'unknown', error = 'the build was killed' "
             f"WHERE state = 'open' AND {chosen}",

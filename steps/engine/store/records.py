@@ -20,11 +20,11 @@ def agent_log(reply: str) -> str:
     return f".pseo/logs/{reply}.log"
 
 
-def abandoned(theirs: Collection[str] | None) -> tuple[str, list[str]]:
-    """A condition on attempts or calls: this machine's, or else other machines' for these slugs."""
-    if theirs is None:
+def abandoned(leased: Collection[str] | None) -> tuple[str, list[str]]:
+    """A condition on attempts or calls: this machine's, or else anybody's without a lease."""
+    if leased is None:
         return "NOT theirs", []
-    return "theirs AND slug IN (SELECT value FROM json_each(?))", [json.dumps(list(theirs))]
+    return "slug NOT IN (SELECT value FROM json_each(?))", [json.dumps(list(leased))]
 
 
 BY_SLUG = (
@@ -292,9 +292,9 @@ class Records:
             attempts[attempt].setdefault("agent_runs", []).append(run)
         return list(attempts.values())
 
-    def close_abandoned(self, theirs: Collection[str] | None = None) -> None:
+    def close_abandoned(self, leased: Collection[str] | None = None) -> None:
         """Call only with the workspace lock, when whatever is still open has lost its process."""
-        chosen, values = abandoned(theirs)
+        chosen, values = abandoned(leased)
         with self.store.transaction():
             for slug, stage in self.store._query(
                 "UPDATE attempts SET outcome = 'interrupted', \"end\" = ? "
