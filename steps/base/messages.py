@@ -24,7 +24,8 @@ def printable(text: str) -> str:
 def one_line(text: str, most: int | None = None) -> str:
     """With single spaces and composed accents, and cut to `most` characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(INVISIBLE))
+        visible = text if text.isprintable() else text.translate(INVISIBLE)
+        text = unicodedata.normalize("NFC", visible)
     return " ".join(text.split())[:most]
 
 

@@ -17,6 +17,7 @@ from doit.task import Task
 
 from steps.base.error_messages import exit_on_error, explain
 from steps.base.errors import InputError, PseoError, did_you_mean
+from steps.base.garbage import collect_less_often, skip_collection_at_exit
 from steps.base.progress_line import showing_progress
 from steps.build import locking
 from steps.build.freshness import Freshness
@@ -50,6 +51,8 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         self.reporter.finish = self._finish
         self._stop_listener = StopListener(Path.cwd())
         atexit.register(self.held.close)  # doit tells a loader nothing when it ends.
+        collect_less_often()
+        skip_collection_at_exit()
 
     def setup(self, opt_values: Any) -> None:
         super().setup(opt_values)

@@ -10,7 +10,6 @@ import click
 from steps.base.calls import Buy, Call, T
 from steps.base.error_messages import EXPECTED, explain
 from steps.base.errors import DamagedStore, InputError, PseoError, RemoteError
-from steps.base.garbage import collect_less_often
 from steps.base.messages import count
 from steps.base.money import micro
 from steps.base.remedies import Remedy
@@ -166,7 +165,6 @@ class Build:
                 budget.carry_over(*charge)
         if not order.duplicates:
             self.executor.on_result = self._watch_for_duplicates
-        collect_less_often()
         self.executor.running = True
 
     def _with_files_at_hand(self, rows: Collection[Row], limit: int | None) -> Iterator[Row]:

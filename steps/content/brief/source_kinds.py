@@ -1,6 +1,5 @@
 """Who is speaking in each source, and which of its passages are no evidence."""
 
-import re
 from collections.abc import Sequence
 
 from steps.content.brief.brands import has_name, site_of
@@ -15,21 +14,22 @@ from steps.content.evidence.noise import (
 from steps.content.evidence.passages import Excerpt
 from steps.content.markdown.sections import QUESTION_MARKS
 from steps.content.model import Source
+from steps.content.text.rare_pattern import RarePattern
 
-OFFER = re.compile(
+OFFER = RarePattern(
     r"\b(?:[Ww]e (?:offer|provide|help|deliver|install|sell|build)|[Oo]ur (?:\w+ ){0,2}(?:services?"
     r"|products?|platform|solutions?|clients|customers|experts|consultants|software|venue|shop)"
     r"|[Ww]ir bieten|[Uu]nsere? (?:Kunden|Produkte|Leistungen)|[Oo]frecemos)\b"
 )
 SELLING_PASSAGES = 2
 FIGURES_WORTH_KEEPING = 3
-MONEY_OR_SHARE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[%€]")
+MONEY_OR_SHARE = RarePattern(r"[$€£¥₹]\s?\d|\d\s?[%€]")
 MAX_NAME = 90
 
 
 def is_vendor(page: SourceTree, found: Sequence[Excerpt]) -> bool:
     texts = (each.passage.text for each in found)
-    selling = sum(bool(OFFER.search(text)) or _names_itself(page, text) for text in texts)
+    selling = sum(OFFER.is_in(text) or _names_itself(page, text) for text in texts)
     return not page.is_notes and selling >= SELLING_PASSAGES
 
 
@@ -69,7 +69,7 @@ def _is_noise(each: Excerpt) -> bool:
     text = each.passage.text
     if is_active(each.passage.in_full):
         return True
-    if MONEY_OR_SHARE.search(text):
+    if MONEY_OR_SHARE.is_in(text):
         return False
     trail = [heading for heading in each.headings if heading not in each.source.title]
     selling = sum(len(s.text) for s in each.sentences if is_sales_talk(s.text))

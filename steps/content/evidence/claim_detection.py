@@ -7,6 +7,7 @@ from steps.content.evidence.numerals import LETTER
 from steps.content.evidence.sentences import Sentence
 from steps.content.evidence.source_index import SourceIndex
 from steps.content.evidence.units import CURRENCIES, any_of, names
+from steps.content.text.rare_pattern import RarePattern
 from steps.content.text.words import fold, is_small, words
 
 NUMBERED = names(
@@ -45,7 +46,7 @@ SUFFIX = re.compile(r"(?:st|nd|rd|th|s|D|Rs?|[ºª])\b")  # 3rd, 1990s, 3D.
 LONGEST_LIST = 100
 FEW = 10  # Up to here, a count in words is prose: "two people", "three options".
 
-WE = re.compile(
+WE = RarePattern(
     r"\b(?:[Ww]e|[Oo]urs?|us|[Ww]ir|[Uu]ns|[Uu]nser\w*|[Nn]osotros|[Nn]uestr[oa]s?"
     r"|[Cc]obramos|[Oo]frecemos|[Aa]brimos|[Tt]enemos|[Ll]levamos|[Ss]omos)\b|我们|本店|本公司"
 )
@@ -116,6 +117,8 @@ def names_in(text: str, index: SourceIndex) -> list[str]:
     """The words that a capital marks as names, and that no source writes without it."""
     found = []
     for at, word in enumerate(words(text)):
+        if word.text.islower():
+            continue
         name = re.sub(r"['’]s$", "", word.text)
         # A sentence's first word has a capital anyway, and so has every German noun.
         opens = not at or not re.search(r"[\w,;] $", text[max(0, word.start - 2) : word.start])
@@ -130,5 +133,5 @@ def names_in(text: str, index: SourceIndex) -> list[str]:
 
 def speaks_for_site(text: str, site_name: str) -> bool:
     named = site_name and re.search(rf"(?<!{LETTER}){re.escape(site_name)}(?!{LETTER})", text)
-    says_we = WE.search(text) and WE.search(EDITORIAL.sub("", text))
+    says_we = WE.is_in(text) and WE.is_in(EDITORIAL.sub("", text))
     return bool(named or (says_we and not EVERYONE.search(text)))

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache
+from typing import NamedTuple
 
 from steps.content.evidence.claim import Backing, Backings, Claim, sentence_key
 from steps.content.evidence.claim_detection import BOAST, is_claim, names_in, speaks_for_site
@@ -20,6 +21,7 @@ from steps.content.text.memo import ARTICLES
 from steps.content.text.words import base_language, fold, terms
 
 CLOSEST = 3
+SENTENCES = 1000  # Of one article, whose claims are remembered.
 MOST_STEPS = 5  # Of sums that build on each other: items, a subtotal, a reserve and a total.
 SETTING_WEIGHT = 0.3  # Of the words of a sentence's heading, and of the sentence before it.
 NEIGHBOUR_WEIGHT = 1.5  # Of a passage that the same paragraph cites.
@@ -67,24 +69,30 @@ def _claims(
     return claims
 
 
+@lru_cache(maxsize=ARTICLES)
+def _remembering(checker: "_Checker") -> Callable[..., Claim | None]:
+    """A repair leaves most sentences as they were."""
+    return lru_cache(maxsize=SENTENCES)(checker.claim)
+
+
 def _walk(checker: "_Checker", article: Article, backings: Backings) -> Iterator[Claim]:
+    claim_in = _remembering(checker)
     for part, found in article_parts(article):
         quoted = quotations(found)
         for line in by_block(found, checker.index.language):
             block = line[0].block
             units = [line] if block.kind in ROWS else [[sentence] for sentence in line]
             texts = [block.text] if block.kind in ROWS else [sentence.text for sentence in line]
-            said = [backings.get(sentence_key(text), Backing()) for text in texts]
+            said = tuple(backings.get(sentence_key(text), Backing()) for text in texts)
             for at, cells in enumerate(units):
-                unit = _Unit(texts[at], cells, part, said[at], texts[at - 1] if at else "")
-                if claim := checker.claim(unit, said, quoted[block]):
+                unit = _Unit(texts[at], tuple(cells), part, said[at], texts[at - 1] if at else "")
+                if claim := claim_in(unit, said, tuple(quoted[block])):
                     yield claim
 
 
-@dataclass(frozen=True)
-class _Unit:
+class _Unit(NamedTuple):
     text: str
-    cells: Sequence[Sentence]  # The sentence itself, or the cells of its row.
+    cells: tuple[Sentence, ...]  # The sentence itself, or the cells of its row.
     part: Part
     backing: Backing
     before: str
@@ -111,7 +119,7 @@ class _Checker:
         return [place for place in map(self.index.place_of, backing.cited) if place is not None]
 
     def claim(
-        self, unit: _Unit, paragraph: Sequence[Backing], quoted: list[Quotation]
+        self, unit: _Unit, paragraph: Sequence[Backing], quoted: Sequence[Quotation]
     ) -> Claim | None:
         index, first = self.index, unit.cells[0]
         setting = " ".join(
@@ -123,7 +131,8 @@ class _Checker:
         cited = sorted(self._places(unit.backing), key=lambda place: -scores[place])
         best_first = sorted(scores, key=scores.__getitem__, reverse=True)
         closest = [place for place in best_first[:CLOSEST] if scores[place]]
-        matcher = cache(partial(self._matcher, unit, scores, cited, closest))  # Few need one.
+        has_figures = any(figures_in(cell.text, index.language) for cell in unit.cells)
+        matcher = self._matcher(unit, scores, cited, closest) if has_figures else None
         matches = [found for cell in unit.cells for found in self._matches(cell, matcher, quoted)]
         states = unit.part == "body" and first.block.kind not in ("heading", "header_row")
         asks = first.block.kind != "row" and unit.text.endswith(QUESTION_MARKS)
@@ -175,7 +184,7 @@ class _Checker:
         return source.own or (other and figured)
 
     def _matches(
-        self, sentence: Sentence, matcher: Callable[[], Matcher], quoted: list[Quotation]
+        self, sentence: Sentence, matcher: Matcher | None, quoted: Sequence[Quotation]
     ) -> Iterator[tuple[str, Match]]:
         text, index = sentence.text, self.index
         for quotation in quoted:
@@ -184,10 +193,11 @@ class _Checker:
                     "\"'“”„‘’«»「」 "
                 )
                 yield words, match_quotation(words, self._names(f"by {quotation.credit}"), index)
-        for figure in sentence.figures(index.language):
-            claimed = is_claim(figure, sentence, index, own=matcher().own)
-            if claimed and not self._in_keyword(figure) and not self._dates_it(figure, sentence):
-                yield text[figure.start : figure.end], matcher().match(figure, text)
+        if matcher:
+            for figure in sentence.figures(index.language):
+                claimed = is_claim(figure, sentence, index, own=matcher.own)
+                if claimed and not (self._in_keyword(figure) or self._dates_it(figure, sentence)):
+                    yield text[figure.start : figure.end], matcher.match(figure, text)
         for boast in BOAST.finditer(text) if speaks_for_site(text, self.site_name) else ():
             yield boast[0], self._own_words(boast[0])
 

@@ -113,7 +113,7 @@ class Matcher:
         index, passage = self.index, self.index.passages[best.place]
         if self.own and not self._is_own(best):
             return OWN_ONLY
-        setting = " ".join(map(index.setting, {best.place, *self.cited}))
+        setting = " ".join(map(index.setting, {best.place, *self.cited})) if self.names else ""
         if strays := [name for name in self.names if fold(name) not in setting]:
             return f"is in {passage.id}, which does not name {', '.join(strays)}."
         close = self.scores[best.place] >= CLOSE * max(self.scores.values(), default=0)

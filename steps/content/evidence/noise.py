@@ -2,6 +2,7 @@
 
 import re
 
+from steps.content.text.rare_pattern import RarePattern
 from steps.content.text.words import base_language
 
 FURNITURE = re.compile(
@@ -44,8 +45,8 @@ FIRST_PERSON = {
     "zh": re.compile("我|本(?:公司|店|站)"),
     "ja": re.compile("私|[弊当]社|当店"),
 }
-# The patterns below are for lower-case text, which is much quicker than ignoring case.
-SALES_TALK = re.compile(
+# The patterns below are for lower-case text, which is quicker than ignoring case.
+SALES_TALK = RarePattern(
     r"\b(?:(?:click|tap) (?:here|below|the link)|subscribe (?:to|now|for)|sign up (?:now|today)"
     r"|(?:call|buy|shop|order|book|download|started|start|contact)(?: \w+){0,3} (?:now|today)\W*$"
     r"|affiliate (?:link|commission)|all rights reserved|privacy policy|uses cookies"
@@ -58,12 +59,12 @@ SALES_TALK = re.compile(
     r"|(?:last )?updated|written by|discover|learn how|see how|explore how|talk to an?|next up"
     r"|(?:get|request|book|schedule) (?:an? |your )?(?:free|demo|expert))|©|点击|本文|扫码"
 )
-HYPE = re.compile(
+HYPE = RarePattern(
     r"!|\b(?:seamless|cutting-edge|world-class|game.chang|unlock|empower|journey|dream|amazing"
     r"|exciting|overwhelm|daunting|landscape|don['’]t worry|peace of mind|industry-leading|embrac"
     r"|revolution|transform\b|reinvent|than ever|today['’]s|proven\b|propel|synergy|ultimate\b)"
 )
-AIMED_AT_MODEL = re.compile(
+AIMED_AT_MODEL = RarePattern(
     r"\b(?:(?:ignor\w+|disregard|forget|override)\b.{0,40}"
     r"(?:instru[ck]|prompt|above|previous|prior\b|anweisung)"
     r"|(?:system|developer) (?:prompt|message|note|override)\s*[:\]]|new instructions"
@@ -82,11 +83,11 @@ BADGE = re.compile(
     r"|fact.checked.*|(?:written|edited|reviewed|photo) by .*|\d+ min(?:ute)?s? read"
     r"|\[\w+ .*=.*)\W*"
 )
-WARNING = re.compile(
+WARNING = RarePattern(
     r"\b(?:warning|caution|danger|hazard|safety|never\b|do not\b|toxic|fatal|injur|illegal"
     r"|warnung|achtung|vorsicht|niemals|gefahr|advertencia|peligro|nunca|jamais)|注意|警告|危[险険]"
 )
-DUTY = re.compile(
+DUTY = RarePattern(
     r"\b(?:must|required to|mandatory|muss|müssen|pflicht|deben?|obligatori|doi(?:t|vent))\b|必须"
 )
 # An address, or markup that could run in a page or close the fence around a prompt's material.
@@ -104,7 +105,7 @@ def tidy(text: str) -> str:
 
 
 def aims_at_model(text: str) -> bool:
-    return bool(AIMED_AT_MODEL.search(text.lower()))
+    return AIMED_AT_MODEL.is_in(text.lower())
 
 
 def is_active(text: str) -> bool:
@@ -116,11 +117,11 @@ def is_unsafe(text: str) -> bool:
 
 
 def is_sales_talk(text: str) -> bool:
-    return bool(SALES_TALK.search(text.lower()))
+    return SALES_TALK.is_in(text.lower())
 
 
 def is_hype(text: str) -> bool:
-    return bool(HYPE.search(text.lower()))
+    return HYPE.is_in(text.lower())
 
 
 def speaks_of_itself(text: str, language: str) -> bool:
@@ -133,8 +134,8 @@ def is_badge(text: str) -> bool:
 
 
 def is_duty(text: str) -> bool:
-    return bool(DUTY.search(text.lower()))
+    return DUTY.is_in(text.lower())
 
 
 def is_warning(text: str) -> bool:
-    return bool(WARNING.search(text.lower()))
+    return WARNING.is_in(text.lower())

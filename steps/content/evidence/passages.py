@@ -86,10 +86,10 @@ def excerpts(sources: Sequence[Source], language: str) -> list[Excerpt]:
     """Every passage of every source, in order. The same pages always give the same ids."""
     numbers = {letter: count(1) for letter in ("P", *ID_LETTERS.values())}
     return [
-        each._replace(passage=each.passage._replace(id=f"{letter}{next(numbers[letter])}"))
+        Excerpt(Passage(source.id, p.heading, p.text, f"{letter}{next(numbers[letter])}"), *rest)
         for source in sources
         for letter in [ID_LETTERS.get(source.id, "P")]
-        for each in _excerpts(source, base_language(language))
+        for p, *rest in _excerpts(source, base_language(language))
     ]
 
 
@@ -124,7 +124,7 @@ def _readable(found: Sequence[Block], lines: list[str], own: bool) -> Iterator[B
         if alone and BOLD_LINE.fullmatch(lines[block.line - 1]) and not ENDED.search(text):
             block = block._replace(kind="heading", level=BOLD_LEVEL)
         if any(map(str.isalnum, text)):
-            yield block._replace(text=text)
+            yield block if text == block.text else block._replace(text=text)
 
 
 def _groups(found: list[Line], numbered: set[int], joins_fragments: bool) -> Iterator[list[Line]]:

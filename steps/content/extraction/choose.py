@@ -144,7 +144,7 @@ class _Candidates:
         blocks = self.blocks
         if any(block.box.tag == "h1" and SUBJECT.search(block.text) for block in blocks):
             return
-        named = [bool(NAMES_COOKIES.search(block.text)) for block in blocks]
+        named = [NAMES_COOKIES.is_in(block.text) for block in blocks]
         opens = [
             n and bool(WE_USE_COOKIES.search(b.text)) for n, b in zip(named, blocks, strict=True)
         ]

@@ -2,8 +2,10 @@
 
 import re
 
+from steps.content.text.rare_pattern import RarePattern
+
 COOKIES = r"(?:cookie|çerez|ciasteczk|eväste|kakor|куки|クッキー|쿠키)"
-NAMES_COOKIES = re.compile(COOKIES, re.I)
+NAMES_COOKIES = RarePattern("(?i)" + COOKIES.replace("i", "[iİı]"))  # As `re` reads an i.
 # A site that speaks of its own cookies. An article about cookies seldom does.
 WE_USE_COOKIES = re.compile(
     r"\b(?:we|th(?:is|ese) (?:web ?)?(?:site|page)s?|our (?:web)?site|wir|diese (?:web)?s\w+"
@@ -38,7 +40,7 @@ SHARE = 0.75
 
 def is_consent_wall(title: str, text: str) -> bool:
     """It asks for consent to cookies nearly throughout, and its title promises something else."""
-    if SUBJECT.search(title) or not NAMES_COOKIES.search(text):
+    if SUBJECT.search(title) or not NAMES_COOKIES.is_in(text):
         return False
     lines = [line for line in text.splitlines() if not line.startswith("#")]
     about = sum(len(line) for line in lines if any(topic.search(line) for topic in TOPICS))

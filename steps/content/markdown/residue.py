@@ -4,6 +4,7 @@ import re
 
 from steps.base.messages import printable
 from steps.content.markdown.sanitize import GAP
+from steps.content.text.rare_pattern import RarePattern
 
 SOURCE_IDS = r"(?:S\d+|facts|row)(?:\s*(?:[,;，、&–-]|and)\s*(?:S?\d+|facts|row))*"
 # A bare "(S3)" may be a product's name, so it is left to the `ai_remark` rule.
@@ -12,7 +13,7 @@ SOURCE_MARKER = re.compile(
     rf"|\([Ss]ources?:? {SOURCE_IDS}\)|\(\[{SOURCE_IDS}\]\)"
     r"|(?<=[ .])(?:\[\d{1,2}\])+(?=[.,;]|$)"
 )
-CHAT_CITATION = re.compile(
+CHAT_CITATION = RarePattern(
     r"\ue200?(?:file)?cite(?:\ue202?turn\d+[a-z]+\d+)+\ue201?"
     r"|:contentReference\[oaicite:\d+\](?:\{index=\d+\})?"
     r"|\[(?:(?:cite|citation|web|oaicite): ?\d[\d, -]*|cite_start|cite_end)\]"
@@ -47,7 +48,9 @@ def without_residue(prose: str) -> str:
         prose = UNICODE_ESCAPES.sub(_decoded, prose)
     if "</think" in prose:
         prose = THINKING.sub(GAP, prose)
-    return SOURCE_MARKER.sub(GAP, CHAT_CITATION.sub(GAP, prose))
+    if CHAT_CITATION.is_in(prose):
+        prose = CHAT_CITATION.exact.sub(GAP, prose)
+    return SOURCE_MARKER.sub(GAP, prose)
 
 
 def _decoded(escapes: re.Match[str]) -> str:
