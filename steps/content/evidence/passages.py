@@ -86,10 +86,10 @@ def excerpts(sources: Sequence[Source], language: str) -> list[Excerpt]:
     """Every passage of every source, in order. The same pages always give the same ids."""
     numbers = {letter: count(1) for letter in ("P", *ID_LETTERS.values())}
     return [
-        Excerpt(Passage(source.id, p.heading, p.text, f"{letter}{next(numbers[letter])}"), *rest)
+        Excerpt(Passage(*each.passage[:3], f"{letter}{next(numbers[letter])}"), *each[1:])
         for source in sources
         for letter in [ID_LETTERS.get(source.id, "P")]
-        for p, *rest in _excerpts(source, base_language(language))
+        for each in _excerpts(source, base_language(language))
     ]
 
 
