@@ -38,9 +38,9 @@ def update_prompts(workspace: Workspace, *, rewrite: bool, dry_run: bool) -> Pro
             edited[name] = "\n".join(lines)
     with locking.locked(workspace):
         cache, rows = open_cache(workspace), workspace.rows
+        if fresh and not dry_run:  # It only adds results, so editors need not wait for all of it.
+            _keep_results(workspace, cache, fresh)
         with workspace.store.transaction(durable=True, rehearsal=dry_run):
-            if fresh:
-                _keep_results(workspace, cache, fresh)
             asked = counted("Asking for new drafts", rows if rewrite else [])
             slugs = [row.slug for row in asked if _ask_for_rewrite(cache, row)]
         # Only now, so that a crash leaves no article stale.
@@ -65,11 +65,13 @@ def _keep_results(workspace: Workspace, cache: Cache, fresh: Mapping[str, bytes]
     for row in counted("Keeping finished articles", workspace.rows):
         if not any(cache.records.record(row.slug, stage.name).key for stage in (WRITE, IMAGE)):
             continue
-        cache.adopt_edits(row.slug)
-        overrides = cache.records.overrides(row.slug)
-        _carry_over(cache, row, overrides, workspace, updated)
-        if overrides.claimed:  # So that unpinning it later buys nothing either.
-            _carry_over(cache, row, overrides._replace(pins={}, decision=None), workspace, updated)
+        with workspace.store.transaction(durable=True):
+            cache.adopt_edits(row.slug)
+            overrides = cache.records.overrides(row.slug)
+            _carry_over(cache, row, overrides, workspace, updated)
+            if overrides.claimed:  # So that unpinning it later buys nothing either.
+                unpinned = overrides._replace(pins={}, decision=None)
+                _carry_over(cache, row, unpinned, workspace, updated)
 
 
 def _carry_over(cache: Cache, row: Row, overrides: Overrides, *versions: Workspace) -> None:
