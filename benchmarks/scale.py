@@ -125,6 +125,15 @@ def publish(site, run, articles):
     yield "`pseo publish`, static, one more", run(f"{line} coffee-topic-{articles - 1}")
 
 
+def live(site, run, articles):
+    """A live release also looks for the pages that could link to the new one."""
+    site.configure(publish={"live": {"kind": "static"}})
+    run("pseo approve --status completed --yes")
+    run(f"pseo publish --to live --yes --status ready --limit {articles - 1}")
+    last = f"coffee-topic-{articles - 1}"
+    yield "`pseo publish`, static and live, one more", run(f"pseo publish {last} --to live --yes")
+
+
 def clean(site, run, articles):
     yield "`doit clean`", run("doit clean")
     yield "`doit`, restoring after it", run("doit")
@@ -138,7 +147,7 @@ def keywords(site, run, articles):
 
 SCENARIOS = {
     each.__name__: each
-    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, keywords)
+    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, live, keywords)
 }
 
 
@@ -151,7 +160,7 @@ def figures(checkout, articles, kept, only):
     with copied_site(articles, kept, checkout) as site:
         run = partial(_run, site, checkout)
         for name, scenario in SCENARIOS.items():
-            if name in only and (checkout is THIS or scenario is not peers):
+            if name in only and (checkout is THIS or scenario not in (peers, live)):
                 run("doit")  # Each starts with everything built and stamped.
                 yield from scenario(site, run, articles)
         assert not site.standin.requests, "something was bought"

@@ -67,8 +67,8 @@ class Remedy(StrEnum):
     CHECK_STORE = "`pseo doctor` checks the whole store."
     RESEND = "Run `pseo sync --resend` in a clone that has it."
     SETTLE = (
-        "Compare them with `pseo history {slug} --diff {number}`, and then edit it, restore that "
-        "version or approve it."
+        "Compare them with `pseo history {slug} --diff {number}` or in the dashboard, and then "
+        "edit it, restore that version or approve it."
     )
     GO_BACK = "To go back on purpose, run `pseo build --rewrite`."
     BUILD_OFFLINE = "`pseo build --offline` spends without it, and may buy what others have bought."

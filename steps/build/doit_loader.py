@@ -159,7 +159,7 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         if build.plans and (shared := shared_store(workspace)):
             from steps.build.shared_build import SharedBuild
 
-            self._shared_build = SharedBuild(build, shared, self.request.go_back)
+            self._shared_build = SharedBuild(build, shared)
             shared.say = self.reporter.say
         if build.plans or build.restored:
             self._stop_when_asked(build)
@@ -169,14 +169,15 @@ class Loader(DodoTaskLoader):  # type: ignore[misc]
         return _tasks(build, {slug: plan.tasks for slug, plan in build.plans.items()})
 
     def _finish(self) -> bool:
-        """After the last task. False if an article is left that no task has failed for."""
+        """After the last task. Says whether every article is built."""
         build = self.reporter.build
         with exit_on_error(), self._synced:
             if not build:
                 return True
-            are_all_built = self._shared_build.finish() if self._shared_build else True
+            if self._shared_build:
+                self._shared_build.finish()
             build.submit_batches()
-            return are_all_built and not build.executor.waiting_rewrites
+            return not (build.executor.failures or build.executor.waiting_rewrites)
 
     def _all_tasks(
         self, workspace: Workspace, graph: Graph, wanted: Wanted, explained: bool

@@ -38,7 +38,9 @@ def rebuild_for_free(workspace: Workspace, rows: Sequence[Row]) -> dict[str, str
     freshness.bank_changes.record()
     for plan in plans:
         slug = plan.slug
-        if paid := next((step for step in plan.steps if step.buys), None):
+        if plan.behind:
+            problems[slug] = plan.behind
+        elif paid := next((step for step in plan.steps if step.buys), None):
             record = records.record(slug, paid.stage.name)
             why = "is not built yet"
             if record.status == "failed":

@@ -15,6 +15,7 @@ from steps.base.money import Estimate, dollars
 from steps.base.remedies import Remedy
 from steps.base.slow_work import counted
 from steps.build.freshness import Freshness
+from steps.build.older_checkout import unless_behind
 from steps.build.renaming import renamed
 from steps.build.shared_plans import SharedPlans
 from steps.engine.cache import Cache
@@ -70,7 +71,7 @@ def plan_row(
     made = recipes(workspace, cache, row, cache.graph.with_ancestors([until]) if until else None)
     with workspace.store.transaction():
         cache.adopt_edits(slug or row.slug)
-        return plan_article(cache, slug or row.slug, made)
+        return unless_behind(cache, plan_article(cache, slug or row.slug, made))
 
 
 def preview(
@@ -153,7 +154,7 @@ def action_of(plan: Plan) -> str:
     """One word for what a build does to the article."""
     buying = [step.stage.name for step in plan.steps if step.buys]
     if not plan.has_work:
-        return "failed"
+        return "leave" if plan.behind else "failed"
     if not plan.finished_before:
         if WRITE.name not in plan.recipes and IMAGE.name not in plan.recipes:
             return "research"

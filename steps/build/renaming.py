@@ -6,7 +6,7 @@ from steps.base.errors import InputError
 from steps.base.remedies import Remedy
 from steps.engine.cache import Cache
 from steps.engine.store.progress import details, ever_completed
-from steps.engine.store.releases import ADOPTED
+from steps.engine.store.releases import ADOPTED, MOVED
 from steps.graph import RESEARCH
 from steps.workspace import Workspace
 from steps.workspace.moving import move_records
@@ -34,6 +34,11 @@ def renamed(workspace: Workspace, cache: Cache, rows: Collection[Row]) -> Iterat
 
 
 def move(cache: Cache, old: str, new: str) -> None:
+    if cache.store.download and (cache.store.note(MOVED, new) or [""])[0] == old:
+        raise InputError(
+            f"`{new}` has been renamed to `{old}`, and keywords.csv has the old slug. Pull from "
+            f"git. To change it back on purpose, {Remedy.RENAME.format(old=old, new=new)}"
+        )
     for name, post in posts_of(cache.store, old).items():
         if post.is_there:
             raise InputError(

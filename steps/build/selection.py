@@ -57,7 +57,8 @@ class Selection:
 
             rows = [found.row for found in statuses(workspace, rows) if found.has(self.status)]
             if not rows:
-                raise NoneInThatState(f"No chosen article is {self.status}. {Remedy.SEE_ARTICLES}")
+                state = self.status.replace("conflict", "in conflict")
+                raise NoneInThatState(f"No chosen article is {state}. {Remedy.SEE_ARTICLES}")
         return rows[: self.limit]
 
     def without_ideas(self, workspace: "Workspace") -> "Selection":

@@ -16,6 +16,7 @@ from steps.base.remedies import Remedy
 from steps.base.slow_work import counted
 from steps.build import locking
 from steps.build.freshness import Freshness
+from steps.build.older_checkout import unless_behind
 from steps.build.planning import (
     Pricing,
     describe_revisions,
@@ -28,7 +29,7 @@ from steps.build.planning import (
 from steps.build.renaming import move, renamed
 from steps.build.request import BuildRequest
 from steps.build.stamped_restore import restore_by_stamp
-from steps.engine.executor import Executor
+from steps.engine.executor import Executor, Failure
 from steps.engine.plan import Plan, plan_article
 from steps.engine.spending.budget import Budget
 from steps.engine.spending.purchases import Purchases
@@ -102,7 +103,7 @@ class Build:
         self.restored: dict[str, str] = {}  # By slug, where that was all: the last stage asked for.
         self.on_article_end: Callable[[str], None] = lambda slug: None
         self.unexamined = 0  # Articles beyond --limit.
-        self._freshness = freshness
+        self._freshness, self._may_go_back = freshness, False
         self._signatures: dict[str, str] = {}
 
     def prepare(
@@ -113,7 +114,7 @@ class Build:
         jobs: int,
     ) -> None:
         """Adopt edits and plan. Needs the workspace lock."""
-        root, store = self.workspace.root, self.workspace.store
+        root, store, self._may_go_back = self.workspace.root, self.workspace.store, order.go_back
         (mark_store if self.last_entry else require_store)(root, store)
         self.cache.records.close_abandoned()
         self.purchases.ledger.close_abandoned()
@@ -137,6 +138,9 @@ class Build:
             plan = pricing.exact(self._plan(row, made))
             if not plan.problem:
                 self.workspace.built_cells.remember(row)
+            if plan.behind:
+                stage = plan.steps[0].stage.name
+                self.executor.failures[row.slug] = Failure(stage, "pending", plan.behind)
             if plan.skipped:
                 pinned.append(plan)
             if plan.steps:
@@ -204,6 +208,11 @@ class Build:
             with self.workspace.store.transaction():
                 self.cache.adopt_edits(row.slug)
                 plan = plan_article(self.cache, row.slug, made)
+                if not self._may_go_back and (plan := unless_behind(self.cache, plan)).behind:
+                    with suppress(DamagedStore, RemoteError, OSError):
+                        if not self.cache.restore(row.slug, made):
+                            continue
+                    return plan
                 if plan.steps and plan.steps[0].recorded:
                     # After one of these, the stage's task mends the fault or says what it is.
                     with suppress(DamagedStore, RemoteError, OSError):

@@ -9,7 +9,6 @@ from steps.base.error_messages import explain
 from steps.base.errors import LeasedElsewhere, RemoteError, RemoteUnreachable
 from steps.base.messages import count, some
 from steps.base.remedies import Remedy
-from steps.build.older_checkout import articles_ahead_of_checkout
 from steps.build.session import Build
 from steps.engine.executor import Failure
 from steps.engine.plan import Plan
@@ -20,15 +19,13 @@ CHANGED = f"Another machine has changed it since it was planned. {Remedy.BUILD}"
 
 
 class SharedBuild:
-    def __init__(self, build: Build, shared: SharedStore, may_go_back: bool) -> None:
+    def __init__(self, build: Build, shared: SharedStore) -> None:
         self._build, self._shared, self._executor = build, shared, build.executor
         self._store = build.workspace.store
         self._planned_at = {slug: standing_of(self._store, slug) for slug in build.plans}
         self._starting = {slug: threading.Lock() for slug in build.plans}
         self._begun: dict[str, ExitStack] = {}  # With its lease, if it buys.
         self._in_batches = ExitStack()
-        self._ahead = {} if may_go_back else articles_ahead_of_checkout(build)
-        self._executor.set_aside |= self._ahead
         self._executor.before_stage = self._begin
         self._executor.on_article_end = self._end
 
@@ -59,15 +56,10 @@ class SharedBuild:
             if slug not in self._executor.set_aside:
                 self._build.article_ended(slug)
 
-    def finish(self) -> bool:
-        """Fetches the articles that others have built, and builds those that they have left.
-
-        Says whether all that were set aside are now built.
-        """
+    def finish(self) -> None:
+        """Fetches the articles that others have built, and builds those that they have left."""
         build, waiting = self._build, self._executor.set_aside
-        slugs, answered, announced = set(waiting), time.monotonic(), False
-        problem = ""
-        self._executor.failures |= {slug: waiting.pop(slug) for slug in self._ahead}
+        answered, announced, problem = time.monotonic(), False, ""
         while True:
             with self._in_batches:
                 build.submit_batches()
@@ -92,7 +84,6 @@ class SharedBuild:
                 build.purchases.stopping.wait(self._shared.poll_seconds)
         for slug, failure in waiting.items():
             self._executor.failures[slug] = failure._replace(message=problem or failure.message)
-        return slugs.isdisjoint(self._executor.failures)
 
     def _take_up(self, slugs: list[str]) -> None:
         self._store.fetch(current_blobs(self._store, slugs))
@@ -108,10 +99,9 @@ class SharedBuild:
             before, plan = build.plans[slug], build.plan_again(slug)
             self._planned_at[slug] = standing_of(self._store, slug)
         failure = executor.set_aside.pop(slug)
-        if self._buys(plan) and (
-            not self._buys(before) or (plan.rewrite_reasons and not before.rewrite_reasons)
-        ):
-            executor.failures[slug] = Failure(failure.stage, "pending", CHANGED)
+        is_new_rewrite = plan.rewrite_reasons and not before.rewrite_reasons
+        if plan.behind or (self._buys(plan) and (is_new_rewrite or not self._buys(before))):
+            executor.failures[slug] = Failure(failure.stage, "pending", plan.behind or CHANGED)
         else:
             build.plans[slug] = plan
         if slug in executor.failures or not plan.steps:

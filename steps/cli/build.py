@@ -63,7 +63,7 @@ def build(
         selection,
         until=until,
         rewrite=rewrite or yes,
-        go_back=rewrite,
+        go_back=rewrite and not seen,  # No plan that was shown goes back.
         duplicates=yes,
         plan=seen,
         jobs=jobs,

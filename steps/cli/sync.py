@@ -20,12 +20,11 @@ def sync(everything: bool, resend: bool, as_json: bool) -> None:
     done = sync_everything(Workspace.find(), everything, resend)
     if as_json:
         return print_json(done._asdict())
-    for slug, conflicts in done.conflicts.items():
-        for conflict in conflicts:
-            click.echo(f"{slug}: {conflict}")
     if done.received:
         click.echo(
             f"Took in changes to {count(len(done.received), 'article')}: {some(done.received)}. "
             "`doit` brings cache/ up to date."
         )
+    if done.conflicts:
+        click.echo(f"In conflict: {some(list(done.conflicts))}. `pseo status` says more.")
     click.echo(f"{'Sent your changes. ' * done.sent}This store is in step with {done.remote}.")

@@ -28,7 +28,8 @@ from steps.engine.plan import Plan
 from steps.engine.runner import Attempt, StageRunner
 from steps.engine.spending.purchases import Purchases
 from steps.engine.stage import Stage
-from steps.engine.store.records import Overrides, StageResult, Status
+from steps.engine.store.progress import Status
+from steps.engine.store.records import Overrides, StageResult
 
 
 class Failure(NamedTuple):

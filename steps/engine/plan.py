@@ -38,13 +38,16 @@ class Plan:
     skipped: list[str] = field(default_factory=list)  # Changes that a pin keeps from applying.
     finished_before: bool = False
     asked_for: bool = False
+    behind: str = ""  # Why it is left alone, in a checkout that is older than the team's.
     restored: bool = False  # A build has put recorded files back, and taken out their steps.
 
     @property
     def tasks(self) -> list[str]:
         """The stages from the first that needs anything on. The earlier ones need no task."""
         names = list(self.recipes)
-        return names[names.index(self.steps[0].stage.name) :] if self.steps else []
+        if self.behind or not self.steps:
+            return []
+        return names[names.index(self.steps[0].stage.name) :]
 
     @property
     def settled(self) -> list[str]:

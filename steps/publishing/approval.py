@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 
 from steps.base.errors import InputError
 from steps.base.messages import one_line
+from steps.base.remedies import Remedy
 from steps.base.slow_work import counted
 from steps.build.free_rebuild import exclusively, rebuild_for_free
 from steps.build.planning import open_cache, plan_row
 from steps.engine.cache import Cache
 from steps.engine.store.releases import APPROVAL, CONFLICTS
 from steps.graph import ARTICLE, IMAGE, QUALITY_CHECK
+from steps.sync import shared_store
 from steps.workspace import Workspace
 from steps.workspace.releases.built_article import BuiltArticle
 from steps.workspace.releases.journal import journalled
@@ -35,6 +37,11 @@ def approve_all(workspace: Workspace, rows: Sequence[Row], by: str) -> dict[str,
     by = _name(by)
     outcomes: dict[str, Approval | str] = {}
     with exclusively(workspace) as cache:
+        unread = shared.receiver.unread if (shared := shared_store(workspace)) else set()
+        for slug in (row.slug for row in rows if row.slug in unread):
+            approve_it = Remedy.APPROVE.format(slug=slug)
+            outcomes[slug] = f"It has just changed on another machine. Read it, then {approve_it}"
+        rows = [row for row in rows if row.slug not in unread]
         # Pinned first: the text that was read is approved, not what a changed prompt would write.
         pinned = {row.slug: _pin(cache, row.slug) for row in counted("Pinning texts", rows)}
         problems = rebuild_for_free(workspace, rows)

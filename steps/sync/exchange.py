@@ -100,7 +100,7 @@ class SharedStore(Leases):
         for tries in count():
             self._position = Position.of(self._store)
             if tries or not self.was_reached or self._position.sending:
-                if not self._position.number:
+                if not (self._position.number or store_id.is_lost(self._root, self._store)):
                     self._objects.make_folder()
                 self._follower.pull()
                 self._position, is_current = Position.of(self._store), True

@@ -129,5 +129,5 @@ class Follower:
         return AnotherLog(
             f"The remote {self._url} lacks changes that this store has had from it. Check "
             "`remote.url`. If the remote has moved, copy all of its objects to the new place. "
-            f"If they are lost, every clone must send what it has. {Remedy.RESEND}"
+            f"Only if they are lost for good: {Remedy.RESEND}"
         )

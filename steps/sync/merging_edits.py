@@ -11,7 +11,7 @@ from steps.engine.cache import Cache
 from steps.engine.stage import Stage
 from steps.engine.store import sharing
 from steps.engine.store.change_log import CONFLICT, MERGED
-from steps.engine.store.conflicts import describe_conflict, note_conflict
+from steps.engine.store.conflicts import note_conflict
 from steps.engine.store.sharing import SharedRow
 from steps.graph import QUALITY_CHECK
 from steps.sync.merging import Sides
@@ -95,10 +95,9 @@ class EditMerger:
 
     def _conflict(self, slug: str, stage: Stage, other: Files, placed: Files, why: str) -> Files:
         records = self._cache.records
-        kept = records.add_version(slug, stage.name, CONFLICT, other, note=why)
+        records.add_version(slug, stage.name, CONFLICT, other, note=why)
         records.add_version(slug, stage.name, MERGED, placed)
-        note_conflict(records.store, slug, stage.name, other, placed)
-        self.notices.append(f"{slug}: {describe_conflict(slug, min(other), kept)}")
+        note_conflict(records.store, slug, stage.name, other)
         return placed
 
     def approval(self, slug: str, sides: Sides) -> Any:

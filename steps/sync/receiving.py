@@ -5,9 +5,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from steps.base.errors import RemoteError
+from steps.base.messages import some
 from steps.base.slow_work import counted
 from steps.engine.cache import Cache
 from steps.engine.store import sharing
+from steps.engine.store.conflicts import open_conflicts
 from steps.engine.store.records import DECISION
 from steps.engine.store.releases import MOVED, MOVING_NOTES, THEIR_TAKE_DOWNS, WITHDRAWN
 from steps.engine.store.sharing import TABLES, SharedRow
@@ -18,6 +20,7 @@ from steps.sync.merging import Sides, merge_row
 from steps.sync.merging_edits import EditMerger
 from steps.workspace import Workspace
 from steps.workspace.moving import move_records
+from steps.workspace.releases.release_status import APPROVED_FILES
 
 
 class Receiver:
@@ -25,6 +28,7 @@ class Receiver:
         self._store, self._say = workspace.store, say
         self._cache = Cache(workspace.cache, self._store, build_graph(workspace.settings), None)
         self.changed: set[str] = set()  # The slugs of the articles that others have changed.
+        self.unread: set[str] = set()  # Of those, where a reader of cache/ has missed something.
 
     @contextmanager
     def receiving(self, rows: Sequence[SharedRow], leased: Collection[str]) -> Iterator[None]:
@@ -38,7 +42,12 @@ class Receiver:
             here = self._with_folders(slugs)
             for slug in counted("Looking for your edits", here):
                 cache.adopt_edits(slug)
+            known = open_conflicts(store, slugs)
             notices = self._take(rows, leased)
+            for slug, conflicts in open_conflicts(store, slugs).items():
+                if new := [each for each in conflicts if each not in known.get(slug, ())]:
+                    notices += [f"{slug}: {each}" for each in new]
+                    self.unread.add(slug)
             for slug in slugs:
                 cache.records.unstamp(slug)
             yield
@@ -51,6 +60,9 @@ class Receiver:
                     if cache.targets.read(slug, name) is None:
                         cache.targets.write(slug, name, store.blob(blob))
         self.changed |= slugs
+        if replaced := [slug for slug, files in outdated.items() if files.keys() & APPROVED_FILES]:
+            notices.append(f"Changed on another machine, and now in cache/: {some(replaced)}.")
+            self.unread.update(replaced)
         for notice in notices:
             self._say(notice)
 

@@ -12,10 +12,7 @@ from steps.engine.store.costs import last_entry
 FILE = ".pseo-id"
 NOTE = ("store", "id")
 COMMENT = "# Commit this file. With it, pseo notices a missing store before it buys anything again."
-RESTORE = (
-    f"Copy the .pseo/ folder back. {Remedy.RESTORE_STORE} A team's clones get it from the "
-    "[remote] in pseo.toml, once one of them has sent it there."
-)
+RESTORE = f"Copy the .pseo/ folder back. {Remedy.RESTORE_STORE}"
 
 
 def _written(root: Path) -> str | None:
@@ -30,10 +27,20 @@ def expected(root: Path, store: Store) -> str | None:
     return store.note(*NOTE) or _written(root)
 
 
-def require_store(root: Path, store: Store) -> None:
+def is_lost(root: Path, store: Store) -> bool:
     """A store with purchases and no id is from before there were ids, and is believed."""
+    return bool(_written(root) and not store.note(*NOTE) and not last_entry(store))
+
+
+def require_store(root: Path, store: Store) -> None:
     written, own = _written(root), store.note(*NOTE)
-    if written and not own and not last_entry(store):
+    if is_lost(root, store) and store.download:
+        raise InputError(
+            f"This workspace has bought articles before (see {FILE}), but the remote has not "
+            "given this clone their store, so all would be bought again. Check `remote.url` in "
+            "pseo.toml, and that a clone which has the articles has synced with it."
+        )
+    if is_lost(root, store):
         raise InputError(
             f"This workspace has bought articles before (see {FILE}), but its store in .pseo/ is "
             f"missing or empty, so all would be bought again. {RESTORE} {Remedy.NEW_STORE}"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.real.conftest import INSTALLS
+from tests.real.running import INSTALLS
 from tests.stages.agents.scripts import CACHE, Agents, draft_text
 from tests.standin import author
 from tests.standin.openai import tokens

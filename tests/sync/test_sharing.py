@@ -81,11 +81,15 @@ def test_edits_to_other_blocks_merge_and_a_clash_keeps_both(pair):
     assert articles_of(site) == articles_of(other)
     assert "From the first." in text_of(site) and "From The Second" in text_of(site)
 
+    third = clone(site, "third")
+    third.doit()
+    third.replace(CONTENT, "## Introduction\n", "## Introduction\n\nFrom a third.\n")
     site.replace(CONTENT, "From the first.", "First again.")
     other.replace(CONTENT, "From the first.", "Second instead.")
     retitle(other, "Cold Brew Ratio, Retitled")
     site.pseo("sync")
-    assert "Two people changed the same part" in other.pseo("sync").output
+    assert "Two people changed" in other.pseo("sync").output
+    assert "Two people changed" in third.pseo("sync").output  # Its edit settles nothing.
     for each in pair:
         assert len(status_of(each)["conflicts"]) == 1
         assert "First again." in text_of(each) and "Retitled" in text_of(each)
@@ -158,16 +162,37 @@ def test_a_machine_that_has_lost_its_lease_buys_no_more(site):
     assert other.json("costs")["total"]["settled_micro_usd"] == site.standin.billed_micro_usd
 
 
-def test_a_checkout_that_is_behind_buys_nothing_and_one_that_is_ahead_does(pair):
+def test_a_checkout_that_is_behind_changes_nothing_and_one_that_is_ahead_does(pair):
     site, other = pair
     for each in pair:
         each.keywords("cold brew ratio", "second topic")
     site.append("prompts/write.md", "Be brief.")
     assert site.bought() == ["review"] * 2 + ["write"] * 2
     assert other.bought(status=1) == [] and "later version of prompts/write.md" in other.last.stdout
-    assert site.bought() == [] and status_of(site, "second-topic")["status"] == "completed"
+    assert "Pull from git" in publish(other, SLUG, to="staging", status=1)[0]["message"]
+    assert "Pull from git" in other.pseo("plan").stdout
+    assert "Nothing to do" in site.doit().stdout and articles_of(site) == articles_of(other)
     other.write("prompts/write.md", site.read("prompts/write.md") + " Be kind.")
     assert other.bought("pseo", "build", SLUG) == ["review", "write"]
+    assert "just changed on another machine" in site.pseo("approve", SLUG, status=1).output
+    assert site.bought("pseo", "build", "--rewrite") == []
+
+
+def test_old_facts_in_a_checkout_drop_no_proposal_and_publish_nothing_outdated(site, remote):
+    site.configure(publish={"live": {"kind": "static"}})
+    site.keywords("cold brew ratio", "second topic")
+    site.write("prompts/facts.md", "- Our brewer costs $89.\n")
+    site.doit()
+    add_sentence(site, "Our brewer costs $89.")
+    site.pseo("approve", SLUG, "second-topic")
+    other = clone(site, "other")
+    site.replace("prompts/facts.md", "$89", "$99")
+    site.doit()
+    assert [r["action"] for r in publish(other, SLUG, "second-topic", status=1)] == [
+        "refused",
+        "created",
+    ]
+    assert other.bought(status=1) == [] and "$99" in site.pseo("proposals").stdout
 
 
 def test_a_batch_is_collected_by_another_machine(site):
@@ -245,7 +270,8 @@ def test_a_remote_that_is_another_sites_or_is_empty_is_never_bought_over(pair):
     assert "another site" in stranger.pseo("sync", status=2).stderr
     typo = clone(site, "typo")
     typo.configure(remote={"url": "../remot"})
-    assert typo.bought(status=2) == [] and "bought articles before" in typo.last.stderr
+    assert typo.bought(status=2) == [] and "Check `remote.url`" in typo.last.stderr
+    assert not (site.root.parent / "remot").exists()
     typo.configure(remote={"url": "s3://key:secret@bucket/prefix"})
     assert "secret" not in (said := typo.doit(status=2).stderr) and "no key in it" in said
 

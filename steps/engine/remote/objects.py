@@ -63,8 +63,11 @@ class Objects:
 
     def _require_folder(self) -> None:
         """Or a read would find an empty remote, and a write would begin a new one."""
-        if self._folder:
-            self._folder.stat()
+        if self._folder and not self._folder.is_dir():
+            raise RemoteUnreachable(
+                f"The remote {self.url} cannot be used: there is no such folder. Check "
+                "`remote.url`, and that its drive is mounted."
+            )
 
     def read(self, name: str) -> bytes | None:
         with self._reaching() as store:

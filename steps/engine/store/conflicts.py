@@ -5,34 +5,33 @@ from collections.abc import Collection
 
 from steps.base.remedies import Remedy
 from steps.engine.store import Store
-from steps.engine.store.records import Records
 from steps.engine.store.releases import CONFLICTS, notes_of
 
 
-def note_conflict(
-    store: Store, slug: str, stage: str, other: dict[str, str], placed: dict[str, str]
-) -> None:
-    earlier = store.note(CONFLICTS, slug) or []
-    store.save_note(CONFLICTS, slug, [*earlier, [stage, other, placed]])
+def note_conflict(store: Store, slug: str, stage: str, other: dict[str, str]) -> None:
+    """`other` is the side that is not in place."""
+    store.save_note(CONFLICTS, slug, [*(store.note(CONFLICTS, slug) or []), [stage, other]])
 
 
-def describe_conflict(slug: str, name: str, version: int) -> str:
-    return (
-        f"Two people changed the same part of {name}. The first edit to arrive is in place, and "
-        f"the other is kept as version {version}. {Remedy.SETTLE.format(slug=slug, number=version)}"
-    )
+def settle_conflicts(store: Store, slug: str, names: Collection[str]) -> None:
+    """A person whose clone has had the conflict has changed these files."""
+    if conflicts := store.note(CONFLICTS, slug):
+        left = [[stage, other] for stage, other in conflicts if other.keys().isdisjoint(names)]
+        store.save_note(CONFLICTS, slug, left) if left else store.delete_note(CONFLICTS, slug)
 
 
 def open_conflicts(store: Store, slugs: Collection[str]) -> dict[str, list[str]]:
-    """By slug, in words. Approving settles one, and so does any further change to that file."""
+    """By slug, in words."""
     found: dict[str, list[str]] = {}
     for slug, conflicts in notes_of(store, CONFLICTS, slugs).items():
-        pins = Records(store).overrides(slug).pins
-        for stage, other, placed in conflicts:
-            if placed.items() <= pins.items():
-                version = store._value(
-                    "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?",
-                    [slug, stage, json.dumps(other, sort_keys=True)],
-                )
-                found.setdefault(slug, []).append(describe_conflict(slug, min(other), version))
+        for stage, other in conflicts:
+            version = store._value(
+                "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?",
+                [slug, stage, json.dumps(other, sort_keys=True)],
+            )
+            found.setdefault(slug, []).append(
+                f"Two people changed {min(other)} in ways that cannot be merged. The first to "
+                f"arrive is in place, and the other is kept as version {version}. "
+                + Remedy.SETTLE.format(slug=slug, number=version)
+            )
     return found

@@ -1,8 +1,11 @@
 """Which values of an input came before which, as far as the results show."""
 
+from functools import lru_cache
+
 from steps.engine.store import Store
 
 
+@lru_cache(maxsize=64)  # Every article asks about the same prompts.
 def first_use(store: Store, stage: str, name: str, digest: str | None, slug: str | None) -> int:
     """The place of the earliest result with this value, for one article or for any. 0 if none."""
     sql = (

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from steps.engine.store import Store
-from steps.engine.store.records import Status
+
+Status = Literal["pending", "running", "completed", "failed"]
 
 
 class StageState(NamedTuple):

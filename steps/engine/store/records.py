@@ -3,14 +3,15 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from steps.engine.details import D
 from steps.engine.stage import DecisionKind, Stage
 from steps.engine.store import Store, now
-from steps.engine.store.change_log import log_change
+from steps.engine.store.change_log import MERGED, REMARKS, UNPINNED, log_change
+from steps.engine.store.conflicts import settle_conflicts
+from steps.engine.store.progress import Status
 
-Status = Literal["pending", "running", "completed", "failed"]
 DECISION = "decision"  # A note, by slug, of the decision that waits for a build.
 AGENT = "agent"  # The provider, in the ledger, of an outside program's run.
 
@@ -238,6 +239,8 @@ class Records:
             "VALUES (?, ?, ?, ?, ?) RETURNING id",
             [*values, origin, now()],
         )
+        if origin not in ("build", MERGED, *REMARKS) or origin == UNPINNED:
+            settle_conflicts(self.store, slug, files)
         log_change(self.store, slug, version, " ".join(sorted(files)), origin, by, note)
         return version
 

@@ -35,9 +35,10 @@ def describe_orphans(store: Store, rows: Iterable[Row]) -> list[str]:
     by_environment: dict[str, list[str]] = {}
     for orphan in orphans(store, rows):
         by_environment.setdefault(orphan.environment, []).append(orphan.slug)
+    pull = "Pull from git. If it is still missing, put" if store.download else "Put"
     return [
         f"Still public on {name}, with no row to write in keywords.csv: "
-        f"{count(len(slugs), 'article')} ({some(slugs)}). Put the row back with its `slug`, or "
+        f"{count(len(slugs), 'article')} ({some(slugs)}). {pull} the row back with its `slug`, or "
         + Remedy.TAKE_DOWN.format(slug=slugs[0], environment=name)
         for name, slugs in by_environment.items()
     ]
