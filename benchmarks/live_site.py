@@ -22,12 +22,12 @@ HEADER = "Query,Landing Page,Url Clicks,Impressions,Average Position\n"
 WORDS = "grind price review kaufen 淹れ方 steep ratio décaféiné tank descale".split()
 
 
-def _put_live(workspace):
+def put_live(workspace, rows):
     """Without the checks before a release, which would refuse these copies of one text."""
     cache, now = open_cache(workspace), timestamp()
     sender = Sender(workspace, cache, "live", force=False)
     with journalled(workspace.store, workspace.root):
-        for number, row in enumerate(workspace.rows):
+        for number, row in enumerate(rows):
             with workspace.store.transaction():
                 record_approval(cache, row.slug, "Benchmark")
                 built = BuiltArticle(cache.records, row.slug)
@@ -57,7 +57,7 @@ def live_site(articles, kept):
     if not (live := kept / f"live-{articles}").exists():
         with copied_site(articles, kept) as site:
             site.configure(publish=LIVE)
-            _put_live(workspace := Workspace(site.root))
+            put_live(workspace := Workspace(site.root), workspace.rows)
             workspace.store.close()
             site.write("export.csv", search_export(articles))
             site.pseo(*"performance import export.csv --from 2026-01-01 --to 2026-01-31".split())

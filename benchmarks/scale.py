@@ -15,6 +15,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.live_site import put_live
 from benchmarks.measure import measure
 from benchmarks.workspaces import THIS, Checkout, copied_site
 from steps.graph import build_graph
@@ -128,10 +129,12 @@ def publish(site, run, articles):
 def live(site, run, articles):
     """A live release also looks for the pages that could link to the new one."""
     site.configure(publish={"live": {"kind": "static"}})
-    run("pseo approve --status completed --yes")
-    run(f"pseo publish --to live --yes --status ready --limit {articles - 1}")
-    last = f"coffee-topic-{articles - 1}"
-    yield "`pseo publish`, static and live, one more", run(f"pseo publish {last} --to live --yes")
+    *others, last = (workspace := Workspace(site.root)).rows
+    put_live(workspace, others)
+    workspace.store.close()
+    run(f"pseo approve {last.slug}")
+    line = f"pseo publish {last.slug} --to live --yes --force"  # It is a copy of the others.
+    yield "`pseo publish`, static and live, one more", run(line)
 
 
 def clean(site, run, articles):
@@ -147,7 +150,7 @@ def keywords(site, run, articles):
 
 SCENARIOS = {
     each.__name__: each
-    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, live, keywords)
+    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, keywords, live)
 }
 
 

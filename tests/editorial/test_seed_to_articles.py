@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from tests.editorial.test_cluster import rows
+from tests.site import eventually
 from tests.standin import planner
 from tests.standin.search import Search
 from tests.standin.server import RESET, Response
@@ -89,11 +90,12 @@ def test_a_written_article_gains_no_group_and_no_outline(site):
     assert table(site.pseo("plan", "moka-pot-size", "--csv").stdout)[0]["pillar"] == "'=Gear"
 
     def meanwhile(request, answer):
+        eventually(lambda: len(site.standin.requests) >= asked + 3)  # A 400 stops later calls.
         if b"yak" in request.body:
             site.write("keywords.csv", "keyword,outline\nyak,Mine\nbest teas,\ncold brew ratio,\n")
         return Response({"error": {}}, 400) if b"moka" in request.body else answer()
 
-    site.standin.intercept = meanwhile
+    site.standin.intercept, asked = meanwhile, len(site.standin.requests)
     slugs = ["cold-brew-ratio", "yak", "moka-pot-size", "best-teas"]
     result = site.json("outline", *slugs, status=1)
     assert [[*result[key]] for key in ("left_out", "failures")] == [slugs[:2], slugs[2:3]]
