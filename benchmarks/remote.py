@@ -16,6 +16,7 @@ import click
 
 from benchmarks.measure import measure
 from benchmarks.workspaces import THIS, copied_site
+from steps.base.messages import count
 from tests.real.running import running
 from tests.real.s3 import Bucket
 from tests.releasing import add_sentence
@@ -110,7 +111,7 @@ def workers(server, link, clones):
         builds = [each.start("pseo", "build", "--yes") for each in team]
         assert not any(build.wait(900).returncode for build in builds)
         assert len(site.standin.requests) == 16 * len(team)
-        name = f"{clones} workers" if clones else "one worker, with no remote"
+        name = count(clones, "worker") if clones else "one worker, with no remote"
         print(f"| {name} | {time.monotonic() - start:.0f} s | {link.requests - before:,} | |")
 
 

@@ -1,10 +1,11 @@
 """Keeps a process that runs for days, the dashboard, in step with the remote."""
 
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from steps.base.error_messages import EXPECTED, explain
+from steps.base.errors import PseoError
 from steps.sync import shared_store
 from steps.workspace import Workspace
 
@@ -39,10 +40,13 @@ class BackgroundSync:
 
     def _sync(self) -> None:
         workspace = Workspace(self._root)  # Anew, since pseo.toml may have changed.
-        try:
-            if shared := shared_store(workspace):
-                with closing(workspace.store):
+        with suppress(*EXPECTED):  # Every page says what is wrong with the settings or the store.
+            if not (shared := shared_store(workspace)):
+                self.problem = ""
+                return
+            with closing(workspace.store):
+                try:
                     shared.sync()
-            self.problem = ""
-        except EXPECTED as error:
-            self.problem = explain(error)
+                    self.problem = ""
+                except PseoError as error:
+                    self.problem = explain(error)

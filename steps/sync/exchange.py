@@ -202,7 +202,7 @@ class SharedStore(Leases):
         try:
             self.sync()
         except RemoteUnreachable:
-            if not (os.getenv(OFFLINE) and name != RELEASES):
+            if not (os.getenv(OFFLINE) == "1" and name != RELEASES):
                 raise
             return
         self.require_held(name)

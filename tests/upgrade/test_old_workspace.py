@@ -1,13 +1,16 @@
 """A workspace made by an earlier release opens whole, and buys nothing."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from steps.settings.text import Model
 from tests.releasing import publish
 from tests.revising import edits
+from tests.standin.batches import BatchApi
 
 BUILT = ("live", "edited", "approved", "plain", "retried", "repaired", "searched")
 TEXT_FILES = ("article-draft.md", "article-content.md", "seo-metadata.md")
@@ -156,3 +159,16 @@ def test_old_articles_are_revised_when_a_fact_or_a_cell_changes(old, built_first
         "edited",
         "live",
     }
+
+
+def test_a_batch_that_was_out_is_collected(old):
+    api, answered = BatchApi(old), "SELECT id FROM ledger WHERE purpose = 'write' LIMIT 1"
+    account = Model(**old.settings["text"]).model_dump_json(exclude_unset=True)
+    with closing(sqlite3.connect(old.root / ".pseo/store.sqlite")) as store, store:
+        (entry,) = store.execute(answered).fetchone()
+        store.execute("UPDATE ledger SET state = 'batched' WHERE id = ?", [entry])
+        note = {"account": account, "entries": [entry], "at": 0, "batch_id": None, "version": 1}
+        store.execute("INSERT INTO notes VALUES ('batch', 'mark', ?)", [json.dumps(note)])
+    old.doit(status=None)
+    (call,) = (call for call in old.json("costs", "--calls")["rows"] if call["id"] == entry)
+    assert (call["state"], call["error"]) == ("settled", "it was never submitted") and not api.lines

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 RELEASES = "(releases)"  # The name of a lease, which no slug can have.
-OFFLINE = "PSEO_OFFLINE"  # If it is set, spending goes on when the remote does not answer.
+OFFLINE = "PSEO_OFFLINE"  # If it is 1, spending goes on when the remote does not answer.
 
 
 class Leases:

@@ -180,10 +180,6 @@ def _insert(store: Store, table: str, names: list[str], values: list[object]) ->
     store._query(f"REPLACE INTO {table} ({', '.join(names)}) VALUES ({marks})", values)
 
 
-def has_unsynced(store: Store) -> bool:
-    return bool(store._value("SELECT 1 FROM unsynced LIMIT 1"))
-
-
 def unsynced_bases(store: Store) -> dict[tuple[str, str], str | None]:
     """By table and key, oldest change first: what the remote is known to hold."""
     rows = store._query("SELECT name, key, base FROM unsynced WHERE name != 'blobs' ORDER BY rowid")
