@@ -13,7 +13,6 @@ from steps.base.calls import Service
 from steps.base.error_messages import EXPECTED, explain
 from steps.base.errors import InputError, ServiceUnavailable, TemporaryError
 from steps.base.files import to_json, write_atomically
-from steps.base.garbage import collect_less_often
 from steps.base.slow_work import counted, working
 from steps.base.urls import page_key
 from steps.content.document import Document
@@ -59,7 +58,6 @@ class Sender:
 
     def __init__(self, workspace: Workspace, cache: Cache, env: str, force: bool) -> None:
         self.workspace, self.cache, self.env, self.force = workspace, cache, env, force
-        collect_less_often()
         self.store = workspace.store
         self.target = open_target(workspace, env)
         self._leases = self.target.destination.leases
