@@ -150,7 +150,7 @@ def keywords(site, run, articles):
 
 SCENARIOS = {
     each.__name__: each
-    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, keywords, live)
+    for each in (idle, peers, reports, prompt, bank, bank_all, publish, clean, live, keywords)
 }
 
 
