@@ -132,3 +132,23 @@ class Team(RuleBasedStateMachine):
 
 def test_two_clones_lose_nothing(size):
     run_machine(Team, *size((2, 12), (60, 25)))
+
+
+def test_a_sequence_with_every_kind_of_clash():
+    team, (first, second) = Team(), SLUGS
+    try:
+        team.first_release()
+        team.drop_out_or_return(1)
+        for who in (1, 0):
+            team.edit(who, first, in_title=False, then="")
+            team.edit(who, second, in_title=True, then="build")
+            team.approve(who, first)
+        team.drop_out_or_return(1)
+        team.fail_during_commands(0, "3 lost")
+        team.take_down(0, second)
+        team.publish_everything(1)
+        team.edit(0, first, in_title=False, then="")
+        team.edit(1, first, in_title=False, then="sync")
+    finally:
+        team.teardown()
+    assert team.down == {second}
