@@ -32,7 +32,7 @@ from steps.engine.store import sharing
 from steps.engine.store.ledger import Ledger
 from steps.engine.store.records import Records
 from steps.sync.following import SNAPSHOT_EVERY, AnotherLog, Follower
-from steps.sync.position import Holder, Position
+from steps.sync.position import Holder, LogPosition
 from steps.sync.receiving import Receiver
 from steps.workspace import Workspace, store_id
 
@@ -52,7 +52,7 @@ class SharedStore(Leases):
         self.receiver = Receiver(workspace, lambda text: self.say(text))
         self._follower = Follower(workspace, self._log, self.receiver)
         self._id = uuid.uuid4().hex[:16]
-        self._position = Position.of(self._store)
+        self._position = LogPosition.of(self._store)
         self._wanted: Counter[str] = Counter()
         self._granted: set[str] = set()
         self._state, self._exchanging = threading.Lock(), threading.Lock()
@@ -98,12 +98,12 @@ class SharedStore(Leases):
         """Writing the next entry also proves that none was missed, so it is tried first."""
         is_current = False
         for tries in count():
-            self._position = Position.of(self._store)
+            self._position = LogPosition.of(self._store)
             if tries or not self.was_reached or self._position.sending:
                 if not (self._position.number or store_id.is_lost(self._root, self._store)):
                     self._objects.make_folder()
                 self._follower.pull()
-                self._position, is_current = Position.of(self._store), True
+                self._position, is_current = LogPosition.of(self._store), True
             entry = self._next_entry(even_if_idle)
             if self._append(entry) if entry else is_current:
                 break
@@ -166,7 +166,7 @@ class SharedStore(Leases):
         return LogEntry.of(header, rows)
 
     def _append(self, entry: LogEntry) -> bool:
-        position = Position.of(self._store)
+        position = LogPosition.of(self._store)
         position.sending = entry.digest
         if entry.header["takes"]:
             position.own_holder = self._id
@@ -261,7 +261,7 @@ class SharedStore(Leases):
                 self._follower.pull()
             except AnotherLog:  # It joins anew.
                 with store.transaction(durable=True):
-                    Position().save(store)
+                    LogPosition().save(store)
                     sharing.track_changes(store)
             blobs.upload(self._objects, store, sharing.blobs_to_send(store, True), again=True)
         self.sync(even_if_idle=True)

@@ -10,7 +10,7 @@ from steps.engine.remote.log import SNAPSHOTS, DamagedObject, Log, LogEntry
 from steps.engine.remote.objects import ObjectFacts
 from steps.engine.store import sharing
 from steps.engine.store.sharing import SharedRow
-from steps.sync.position import Position
+from steps.sync.position import LogPosition
 from steps.sync.receiving import Receiver
 from steps.workspace import Workspace, store_id
 
@@ -35,7 +35,7 @@ class Follower:
         return time.monotonic() + self._clock_offset
 
     def pull(self) -> None:
-        position = Position.of(self._store)
+        position = LogPosition.of(self._store)
         listed = self._log.since(position.number)
         for facts in listed.values():
             self._clock_offset = max(self._clock_offset, facts.time - time.monotonic())
@@ -61,9 +61,9 @@ class Follower:
         except DamagedObject:
             return False
 
-    def _read(self, position: Position, last: int, listed: dict[int, ObjectFacts]) -> None:
+    def _read(self, position: LogPosition, last: int, listed: dict[int, ObjectFacts]) -> None:
         """All or nothing, so a row that changed many times is written once."""
-        after, rows = Position.read(asdict(position)), dict[tuple[str, str], SharedRow]()
+        after, rows = LogPosition.read(asdict(position)), dict[tuple[str, str], SharedRow]()
         entry, is_own = None, False
         for entry in self._log.read(range(position.number + 1, last + 1)):
             self._require_same_store(entry)
@@ -79,7 +79,7 @@ class Follower:
             self._receive(entry, rows.values(), after)
         vars(position).update(vars(after))
 
-    def _read_snapshot(self, position: Position) -> bool:
+    def _read_snapshot(self, position: LogPosition) -> bool:
         listed = self._log.since(position.number + 1, SNAPSHOTS)
         for number in sorted(listed, reverse=True):
             try:
@@ -87,7 +87,7 @@ class Follower:
             except DamagedObject:  # An earlier one, or the log itself, says the same.
                 continue
             self._require_same_store(snapshot)
-            after = replace(Position.read(snapshot.header["at"]), own_holder=position.own_holder)
+            after = replace(LogPosition.read(snapshot.header["at"]), own_holder=position.own_holder)
             for holder in after.holders.values():
                 holder.renewed = listed[number].time
             known = {(r.table, r.key): r.value for r in sharing.remote_rows(self._store)}
@@ -99,22 +99,22 @@ class Follower:
 
     def save_snapshot(self) -> None:
         with self._store.transaction():
-            position, rows = Position.of(self._store), sharing.remote_rows(self._store)
+            position, rows = LogPosition.of(self._store), sharing.remote_rows(self._store)
         at = asdict(replace(position, sending="", own_holder=""))
         header = {"store": self._store.note(*store_id.NOTE), "at": at}
         self._log.save_snapshot(position.number, LogEntry.of(header, rows))
 
-    def _receive(self, entry: LogEntry, rows: Iterable[SharedRow], after: Position) -> None:
+    def _receive(self, entry: LogEntry, rows: Iterable[SharedRow], after: LogPosition) -> None:
         with self._receiver.receiving(list(rows), after.leases_of(after.own_holder)):
             self._arrive(entry, after)
 
-    def note_sent(self, entry: LogEntry, after: Position) -> None:
+    def note_sent(self, entry: LogEntry, after: LogPosition) -> None:
         with self._store.transaction():
             for row in entry.rows:
                 sharing.note_remote_value(self._store, row)
             self._arrive(entry, after)
 
-    def _arrive(self, entry: LogEntry, after: Position) -> None:
+    def _arrive(self, entry: LogEntry, after: LogPosition) -> None:
         self._store.save_note(*store_id.NOTE, entry.header["store"])
         after.save(self._store)
 

@@ -20,7 +20,7 @@ class Holder:
 
 
 @dataclass
-class Position:
+class LogPosition:
     number: int = 0
     digest: str = ""  # Of that entry.
     size: int = 0
@@ -30,11 +30,11 @@ class Position:
     own_holder: str = ""  # The last process here that took a lease.
 
     @classmethod
-    def of(cls, store: Store) -> "Position":
+    def of(cls, store: Store) -> "LogPosition":
         return cls.read(store.note(*NOTE) or {})
 
     @classmethod
-    def read(cls, fields: dict[str, Any]) -> "Position":
+    def read(cls, fields: dict[str, Any]) -> "LogPosition":
         holders = {name: Holder(**each) for name, each in fields.get("holders", {}).items()}
         return replace(cls(**fields), holders=holders)
 
