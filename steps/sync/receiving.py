@@ -1,4 +1,4 @@
-"""Takes other machines' changes into the store, and into the files that people edit."""
+"""Takes other machines' changes into the store, and into the files in cache/."""
 
 import json
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -110,16 +110,15 @@ class Receiver:
         return edits.notices
 
     def _remove_outdated(self, slug: str) -> dict[str, str]:
-        """The files that people edit, where the store now has another version. By name: that."""
+        """The files that people read or edit, where the store has another version: its blob."""
         cache, outdated = self._cache, {}
         overrides, known = cache.records.overrides(slug), digests_of(self._store, slug)
         for stage in cache.graph.stages:
-            names = [*stage.editable, *([stage.decision_file.name] if stage.decision_file else [])]
-            latest = cache.records.latest(slug, stage.name) if names else None
+            latest = cache.records.latest(slug, stage.name)
             files = (latest.files if latest else {}) | overrides.pins
             if decision := overrides.decision:
                 files[decision.name] = decision.digest
-            for name in (name for name in names if name in files and name in known):
+            for name in (name for name in stage.writes if name in files and name in known):
                 held = known[name].held or ""
                 if held != files[name] and cache.targets.holds(slug, {name: held}):
                     cache.targets.remove(slug, name)

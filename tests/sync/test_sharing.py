@@ -175,6 +175,7 @@ def test_a_checkout_that_is_behind_changes_nothing_and_one_that_is_ahead_does(pa
     other.write("prompts/write.md", site.read("prompts/write.md") + " Be kind.")
     assert other.bought("pseo", "build", SLUG) == ["review", "write"]
     assert "just changed on another machine" in site.pseo("approve", SLUG, status=1).output
+    assert site.article() == other.article()
     assert site.bought("pseo", "build", "--rewrite") == []
 
 
