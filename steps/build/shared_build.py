@@ -95,9 +95,9 @@ class SharedBuild:
         build, executor = self._build, self._executor
         if build.purchases.stopping.is_set():
             return False
-        with self._store.transaction():
-            before, plan = build.plans[slug], build.plan_again(slug)
-            self._planned_at[slug] = standing_of(self._store, slug)
+        # Read first, so that a change meanwhile is noticed. Planning must commit by itself.
+        self._planned_at[slug] = standing_of(self._store, slug)
+        before, plan = build.plans[slug], build.plan_again(slug)
         failure = executor.set_aside.pop(slug)
         is_new_rewrite = plan.rewrite_reasons and not before.rewrite_reasons
         if plan.behind or (self._buys(plan) and (is_new_rewrite or not self._buys(before))):
