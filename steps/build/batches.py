@@ -96,7 +96,7 @@ class Submissions:
         model, api = self._connect(submission.account)
         if not submission.batch_id:
             _, slug = self._ledger.named(*next(iter(submission.entries.values())))
-            if self._purchases.leases.is_held_elsewhere(slug):  # It is being submitted just now.
+            if self._purchases.leases.holder_of(slug):  # It is being submitted just now.
                 collected.waiting += len(submission.entries)
                 return
             if not (found := api.find(mark, submission.at - CLOCK_SKEW)):

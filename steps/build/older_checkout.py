@@ -14,7 +14,7 @@ FOR_ALL_ARTICLES = (PROMPTS, "setting ")
 
 def unless_behind(cache: Cache, plan: Plan) -> Plan:
     """The plan, or else one that leaves the article as another machine has built it."""
-    if not (cache.store.download and plan.finished_before) or plan.asked_for:
+    if not (cache.store.has_remote and plan.finished_before) or plan.asked_for:
         return plan
     for stage in (step.stage for step in plan.steps if not step.recorded):
         matters = stage.take or cache.graph.leads_to_spending(stage)

@@ -34,7 +34,7 @@ def renamed(workspace: Workspace, cache: Cache, rows: Collection[Row]) -> Iterat
 
 
 def move(cache: Cache, old: str, new: str) -> None:
-    if cache.store.download and (cache.store.note(MOVED, new) or [""])[0] == old:
+    if cache.store.has_remote and (cache.store.note(MOVED, new) or [""])[0] == old:
         raise InputError(
             f"`{new}` has been renamed to `{old}`, and keywords.csv has the old slug. Pull from "
             f"git. To change it back on purpose, {Remedy.RENAME.format(old=old, new=new)}"

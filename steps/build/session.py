@@ -175,7 +175,7 @@ class Build:
         """A clone fetches them for many articles at once, and for few that it will not reach."""
         store, slugs, ahead = self.workspace.store, [row.slug for row in rows], limit or 200
         for number, row in enumerate(counted("Preparing articles", rows)):
-            if store.download and number % ahead == 0 and not self.unexamined:
+            if store.has_remote and number % ahead == 0 and not self.unexamined:
                 store.fetch(current_blobs(store, slugs[number : number + ahead]))
             yield row
 

@@ -146,13 +146,8 @@ class Cache:
     def refill(self, slug: str, stage: Stage) -> None:
         """For a stage that cannot finish: bring back the deleted files that a person works on."""
         with self.store.transaction():
-            overrides, latest = self.records.overrides(slug), self.records.latest(slug, stage.name)
-            decision = (
-                {overrides.decision.name: overrides.decision.digest} if overrides.decision else {}
-            )
-            files = (latest.files if latest else {}) | overrides.pins | decision
-            for name, blob in files.items() if stage.editable else ():
-                if stage.owns(name) and self.targets.read(slug, name) is None:
+            for name, blob in self.records.standing_files(slug, stage).items():
+                if stage.editable and self.targets.read(slug, name) is None:
                     self.targets.write(slug, name, self.store.blob(blob))
 
     def mark(self, slug: str, stage: Stage, **changes: Any) -> None:

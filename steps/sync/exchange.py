@@ -122,16 +122,12 @@ class SharedStore(Leases):
         return name == self._position.own_holder or silence > holder.seconds
 
     def holder_of(self, lease: str) -> str:
-        """The other machine that had it when last heard of, or nothing."""
         others = (
             holder.machine
             for name, holder in list(self._position.holders.items())
             if name != self._id and lease in holder.leases and not self._has_expired(name, holder)
         )
         return next(others, "")
-
-    def is_held_elsewhere(self, name: str) -> bool:
-        return bool(self.holder_of(name))
 
     def _next_entry(self, even_if_idle: bool) -> LogEntry | None:
         position, store = self._position, self._store

@@ -112,12 +112,9 @@ class Receiver:
     def _remove_outdated(self, slug: str) -> dict[str, str]:
         """The files that people read or edit, where the store has another version: its blob."""
         cache, outdated = self._cache, {}
-        overrides, known = cache.records.overrides(slug), digests_of(self._store, slug)
+        known = digests_of(self._store, slug)
         for stage in cache.graph.stages:
-            latest = cache.records.latest(slug, stage.name)
-            files = (latest.files if latest else {}) | overrides.pins
-            if decision := overrides.decision:
-                files[decision.name] = decision.digest
+            files = cache.records.standing_files(slug, stage)
             for name in (name for name in stage.writes if name in files and name in known):
                 held = known[name].held or ""
                 if held != files[name] and cache.targets.holds(slug, {name: held}):

@@ -34,7 +34,7 @@ def is_lost(root: Path, store: Store) -> bool:
 
 def require_store(root: Path, store: Store) -> None:
     written, own = _written(root), store.note(*NOTE)
-    if is_lost(root, store) and store.download:
+    if is_lost(root, store) and store.has_remote:
         raise InputError(
             f"This workspace has bought articles before (see {FILE}), but the remote has not "
             "given this clone their store, so all would be bought again. Check `remote.url` in "

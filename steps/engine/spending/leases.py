@@ -22,5 +22,6 @@ class Leases:
     def share(self, name: str) -> None:
         """After it: send what is new, if the remote answers. Raises if the lease has been lost."""
 
-    def is_held_elsewhere(self, name: str) -> bool:
-        return False
+    def holder_of(self, lease: str) -> str:
+        """The other machine that had it when last heard of, or nothing."""
+        return ""

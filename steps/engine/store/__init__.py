@@ -54,6 +54,10 @@ class Store:
         if self._version() != len(MIGRATIONS):
             self._migrate()
 
+    @property
+    def has_remote(self) -> bool:
+        return self.download is not None
+
     def _version(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 

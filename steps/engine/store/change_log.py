@@ -1,5 +1,6 @@
 """Who changed an article, when and why. A version is stored once, but may return many times."""
 
+import json
 from typing import NamedTuple
 
 from steps.engine.store import Store, now
@@ -19,6 +20,12 @@ class LoggedChange(NamedTuple):
     saved: str
     by: str
     note: str
+
+
+def version_id(store: Store, slug: str, stage: str, files: dict[str, str]) -> int | None:
+    sql = "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?"
+    found: int | None = store._value(sql, [slug, stage, json.dumps(files, sort_keys=True)])
+    return found
 
 
 def log_change(

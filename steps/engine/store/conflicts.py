@@ -1,10 +1,10 @@
 """Edits from two machines that could not be merged, until a person has chosen between them."""
 
-import json
 from collections.abc import Collection
 
 from steps.base.remedies import Remedy
 from steps.engine.store import Store
+from steps.engine.store.change_log import version_id
 from steps.engine.store.releases import CONFLICTS, notes_of
 
 
@@ -25,10 +25,7 @@ def open_conflicts(store: Store, slugs: Collection[str]) -> dict[str, list[str]]
     found: dict[str, list[str]] = {}
     for slug, conflicts in notes_of(store, CONFLICTS, slugs).items():
         for stage, other in conflicts:
-            version = store._value(
-                "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?",
-                [slug, stage, json.dumps(other, sort_keys=True)],
-            )
+            version = version_id(store, slug, stage, other)
             found.setdefault(slug, []).append(
                 f"Two people changed {min(other)} in ways that cannot be merged. The first to "
                 f"arrive is in place, and the other is kept as version {version}. "

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from steps.engine.details import D
 from steps.engine.stage import DecisionKind, Stage
 from steps.engine.store import Store, now
-from steps.engine.store.change_log import MERGED, REMARKS, UNPINNED, log_change
+from steps.engine.store.change_log import MERGED, REMARKS, UNPINNED, log_change, version_id
 from steps.engine.store.conflicts import settle_conflicts
 from steps.engine.store.progress import Status
 
@@ -180,6 +180,14 @@ class Records:
             dict(map(tuple, query("SELECT name, take FROM takes WHERE slug = ?", [slug]))),
         )
 
+    def standing_files(self, slug: str, stage: Stage) -> dict[str, str]:
+        """By name: what a stage's files should hold, with people's pins and decisions."""
+        overrides, latest = self.overrides(slug), self.latest(slug, stage.name)
+        files = (latest.files if latest else {}) | overrides.pins
+        if decision := overrides.decision:
+            files[decision.name] = decision.digest
+        return {name: blob for name, blob in files.items() if stage.owns(name)}
+
     def pin(self, slug: str, files: dict[str, str]) -> None:
         for name, digest in files.items():
             self.store._query("REPLACE INTO pins VALUES (?, ?, ?)", [slug, name, digest])
@@ -231,13 +239,10 @@ class Records:
         note: str = "",
     ) -> int:
         """The id of this version, which is new unless these files were seen before."""
-        values = [slug, stage, json.dumps(files, sort_keys=True)]
-        version: int = self.store._value(
-            "SELECT id FROM versions WHERE slug = ? AND stage = ? AND files = ?", values
-        ) or self.store._value(
+        version: int = version_id(self.store, slug, stage, files) or self.store._value(
             "INSERT INTO versions (slug, stage, files, origin, saved) "
             "VALUES (?, ?, ?, ?, ?) RETURNING id",
-            [*values, origin, now()],
+            [slug, stage, json.dumps(files, sort_keys=True), origin, now()],
         )
         if origin not in ("build", MERGED, *REMARKS) or origin == UNPINNED:
             settle_conflicts(self.store, slug, files)

@@ -242,8 +242,8 @@ def blobs_to_send(store: Store, everything: bool = False) -> list[str]:
 
 
 def note_blobs_sent(store: Store, names: Collection[str]) -> None:
-    sql = "DELETE FROM unsynced WHERE name = 'blobs' AND key IN (SELECT value FROM json_each(?))"
-    store._query(sql, [json.dumps(list(names))])
+    chosen, values = among("key", names)
+    store._query(f"DELETE FROM unsynced WHERE name = 'blobs' AND {chosen}", values)
 
 
 def packed_blob(store: Store, name: str) -> bytes | None:

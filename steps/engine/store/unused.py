@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from steps.engine.store import Store
+from steps.engine.store.progress import among
 from steps.engine.store.sharing import is_tracked
 
 DIGEST = re.compile(r"[0-9a-f]{32}")
@@ -57,8 +58,8 @@ def remove_unused(store: Store, free_stages: Collection[str], shown: Unused) -> 
     """Only what was shown, and is unused still."""
     with store.transaction(durable=True):
         now = find_unused(store, free_stages)
-        names = json.dumps(list(set(shown.blobs).intersection(now.blobs)))
-        store._query("DELETE FROM blobs WHERE digest IN (SELECT value FROM json_each(?))", [names])
+        chosen, values = among("digest", set(shown.blobs).intersection(now.blobs))
+        store._query(f"DELETE FROM blobs WHERE {chosen}", values)
         if now.results:
             sql = f"DELETE FROM results AS s WHERE {SUPERSEDED}"
             store._query(sql, [json.dumps(list(free_stages))])

@@ -83,7 +83,7 @@ class Folder:
         self._kind = FILES + self.where
         # Name to its digests (two during a write), stamp, and what it was made from.
         self.written = self._store.notes(self._kind)
-        self._kinds = [self._kind, *[OWN + self._kind] * bool(self._store.download)]
+        self._kinds = [self._kind, *[OWN + self._kind] * self._store.has_remote]
         self._leases = destination.leases
         self._is_shared = self.where.startswith((BUCKET, "../"))
         self._waiting: dict[str, Waiting] = {}

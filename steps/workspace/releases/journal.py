@@ -27,7 +27,7 @@ COUNTER = ("releases", "count")  # The note that says how many the store has see
 @contextmanager
 def journalled(store: Store, root: Path) -> Iterator[None]:
     """Wraps a change to the release records. Needs the workspace's lock."""
-    if store.download:  # The remote is the copy, and a team's files would clash in git.
+    if store.has_remote:  # The remote is the copy, and a team's files would clash in git.
         yield
         return
     number = (store.note(*COUNTER) or 0) + 1

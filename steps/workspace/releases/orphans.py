@@ -35,7 +35,7 @@ def describe_orphans(store: Store, rows: Iterable[Row]) -> list[str]:
     by_environment: dict[str, list[str]] = {}
     for orphan in orphans(store, rows):
         by_environment.setdefault(orphan.environment, []).append(orphan.slug)
-    pull = "Pull from git. If it is still missing, put" if store.download else "Put"
+    pull = "Pull from git. If it is still missing, put" if store.has_remote else "Put"
     return [
         f"Still public on {name}, with no row to write in keywords.csv: "
         f"{count(len(slugs), 'article')} ({some(slugs)}). {pull} the row back with its `slug`, or "
